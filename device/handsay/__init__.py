@@ -1,0 +1,1 @@
+"""The handsay appliance as a library: camera, vision, body, reading, language, conversation."""

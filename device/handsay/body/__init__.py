@@ -1,0 +1,1 @@
+"""Landmarks to a pose in a frame of reference centred on the face."""

@@ -1,0 +1,1 @@
+"""Frames from a Pi camera, a webcam, a file or the drawn signer."""

@@ -1,0 +1,1 @@
+"""Poses to tokens: motion states, spelling and signs."""

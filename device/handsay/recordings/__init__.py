@@ -1,0 +1,1 @@
+"""Landmarks kept in files."""

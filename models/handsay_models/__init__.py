@@ -1,0 +1,1 @@
+"""The shipped model packs, one folder each. Data only."""

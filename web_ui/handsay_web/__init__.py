@@ -1,0 +1,1 @@
+"""The desk page and the JSON API."""
