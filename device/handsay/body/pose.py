@@ -23,3 +23,5 @@ class Pose:
     """False when the face's place and size are only estimated from the hands."""
     head_turn: float = math.nan
     """How far the nose is off the middle of the face, sideways, in face heights."""
+    filled: tuple[bool, bool] = (False, False)
+    """For each slot, whether tracking has just lost the hand and its last points stand in."""
