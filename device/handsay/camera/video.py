@@ -1,0 +1,154 @@
+"""Upright frames from a video or a photo, with the file's own timing."""
+
+import logging
+import math
+from collections.abc import Iterator
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Self
+
+import av
+import numpy as np
+from av.video.reformatter import VideoReformatter
+
+from handsay.camera.frame import Frame, Pixels
+from handsay.errors import InputError
+from handsay.files import open_input
+
+log = logging.getLogger(__name__)
+
+LARGEST_PIXELS = 64_000_000
+"""Takes 8K video and a phone's full-size photos, and still decodes in a Pi's memory."""
+WORKING_PIXELS = 1280 * 960
+"""Larger pictures are scaled down to this. More would not sharpen a 224-pixel crop of a hand."""
+MISSING_SECONDS = 0.5
+"""Pictures that stop this long before the stated end were cut off, not rounded."""
+
+PHOTO_FORMATS = ["image2", "jpeg_pipe", "png_pipe", "webp_pipe", "bmp_pipe", "tiff_pipe"]
+VIDEO_FORMATS = [
+    *("mov", "matroska", "avi", "asf", "flv", "ogg", "mpeg", "mpegts", "mxf", "dv", "ivf", "nut"),
+    *("gif", "apng", "h264", "hevc", "mjpeg", "mpegvideo", "yuv4mpegpipe"),
+]
+# FFmpeg would also follow a playlist to other files and hosts, and render a text file as a video.
+ONE_LOCAL_FILE = {
+    "format_whitelist": ",".join(PHOTO_FORMATS + VIDEO_FORMATS),
+    "protocol_whitelist": "none",
+}
+SIZE_LIMIT = {"max_pixels": str(LARGEST_PIXELS)}
+
+
+class Video:
+    """An open file whose frames can be read once. A photo is a video of one frame."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._scaler = VideoReformatter()
+        with ExitStack() as stack:
+            file = stack.enter_context(open_input(path))
+            try:
+                self._container = stack.enter_context(
+                    av.open(
+                        file, "r", options=ONE_LOCAL_FILE | SIZE_LIMIT, metadata_errors="ignore"
+                    )
+                )
+            except (av.FFmpegError, OSError) as error:
+                raise InputError(
+                    f"{path} is not a video, a photo or a recording, or it is damaged."
+                ) from error
+            self._stream = self._picture_stream()
+            self._resources = stack.pop_all()
+        self._is_photo = self._container.format.name in PHOTO_FORMATS
+        self._frame_seconds = 1 / float(self._stream.guessed_rate or 30)
+        self._pixel_aspect = float(self._stream.sample_aspect_ratio or 1)
+        self._stream_seconds = float((self._stream.duration or 0) * (self._stream.time_base or 0))
+        self.seconds = self._stream_seconds or (self._container.duration or 0) / av.time_base
+        """The length that the file states, or 0."""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._resources.close()
+
+    def __iter__(self) -> Iterator[Frame]:
+        """Time starts at zero and always advances."""
+        time, last_stamp, damaged = None, None, False
+        for picture in self._decode():
+            if picture is None:
+                damaged = True
+                continue
+            stamp = picture.time
+            step = 0.0 if stamp is None or last_stamp is None else stamp - last_stamp
+            time = 0.0 if time is None else time + (step if step > 0 else self._frame_seconds)
+            last_stamp = stamp
+            yield Frame(time, _upright(self._pixels(picture), picture))
+            if self._is_photo:
+                return
+        if time is None:
+            raise self._unreadable()
+        # A last frame may be shown for long, so its stated length counts too.
+        if damaged or self._stream_seconds - self._packet_seconds > MISSING_SECONDS:
+            log.warning("%s is damaged or ends early. Read %.1f s of it.", self.path, time)
+
+    def _picture_stream(self) -> av.VideoStream:
+        stream = self._container.streams.best("video")
+        if (
+            not isinstance(stream, av.VideoStream)
+            or stream.disposition & stream.disposition.attached_pic
+        ):
+            raise InputError(f"{self.path} has no video in it.")
+        if self._container.metadata.get("major_brand") in ("heic", "heix", "mif1"):
+            raise InputError(f"{self.path} is a HEIC photo, which is in tiles. Save it as JPEG.")
+        if stream.codec_context is None or stream.width * stream.height > LARGEST_PIXELS:
+            raise self._unreadable()
+        stream.codec_context.options = dict(SIZE_LIMIT)
+        return stream
+
+    def _unreadable(self) -> InputError:
+        return InputError(
+            f"{self.path} has no readable picture: it is damaged, in an unknown format, "
+            f"or larger than {LARGEST_PIXELS // 1_000_000} megapixels."
+        )
+
+    def _decode(self) -> Iterator[av.VideoFrame | None]:
+        """Each picture in order, and None in place of a damaged stretch."""
+        first, self._packet_seconds = None, 0.0
+        try:
+            for packet in self._container.demux(self._stream):
+                if packet.pts is None or packet.time_base is None:
+                    self._packet_seconds += self._frame_seconds
+                else:
+                    first = packet.pts if first is None else first
+                    end = float((packet.pts - first + (packet.duration or 0)) * packet.time_base)
+                    self._packet_seconds = max(self._packet_seconds, end)
+                try:
+                    yield from self._stream.decode(packet)
+                except av.FFmpegError:
+                    yield None
+        except (av.FFmpegError, OSError):
+            yield None
+
+    def _pixels(self, picture: av.VideoFrame) -> Pixels:
+        width, height = picture.width * self._pixel_aspect, picture.height
+        scale = min(1.0, math.sqrt(WORKING_PIXELS / (width * height)))
+        scaled = self._scaler.reformat(
+            picture,
+            max(1, round(width * scale)),
+            max(1, round(height * scale)),
+            "rgb24",
+            interpolation="AREA" if scale < 1 else "BILINEAR",
+        )
+        return np.asarray(scaled.to_ndarray(), np.uint8)
+
+
+def _upright(pixels: Pixels, picture: av.VideoFrame) -> Pixels:
+    """Applies the turn and the flip that a phone's metadata or a photo's EXIF asks for."""
+    display = picture.side_data.get("DISPLAYMATRIX")
+    if display is not None:
+        # A stored point (x, y) is shown at (a x + c y, b x + d y).
+        a, b, _, c, d = np.frombuffer(bytes(display), np.int32)[:5].tolist()
+        across, down = a, d
+        if abs(b) > abs(a):
+            pixels, across, down = pixels.swapaxes(0, 1), c, b
+        pixels = pixels[:: -1 if down < 0 else 1, :: -1 if across < 0 else 1]
+    return np.ascontiguousarray(pixels)
