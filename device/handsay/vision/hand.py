@@ -1,0 +1,65 @@
+"""One hand's 21 points from the crop that holds it, and where to crop next."""
+
+import math
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from handsay.camera.frame import Pixels
+from handsay.landmarks import Floats
+from handsay.network import Network
+from handsay.vision.crop import Crop, axes
+from handsay.vision.detector import Detection
+
+# The geometry below is what MediaPipe's networks were trained on; none of it is tunable.
+STEADY_POINTS = [0, 1, 2, 3, 5, 6, 9, 10, 13, 14, 17, 18]
+DEPTH_DIVISOR = 0.4
+
+
+@dataclass(frozen=True)
+class Hand:
+    points: Floats
+    """(21, 3), as in `Landmarks.hands`."""
+    presence: float
+    crop: Crop
+    """The crop that fits these points best."""
+
+
+class HandNetwork:
+    def __init__(self, model: bytes, min_presence: float) -> None:
+        self._network = Network(model)
+        self.size = self._network.input_shape[0]
+        self._min_presence = min_presence
+
+    def read(self, pixels: Pixels, crop: Crop) -> Hand | None:
+        """The hand in `crop`, if there is one."""
+        values, presence = self._network(crop.cut(pixels, self.size, cv2.BORDER_REPLICATE))[:2]
+        if presence[0] < self._min_presence:
+            return None
+        points = values.reshape(21, 3) / np.float32(self.size)
+        points[:, :2] = crop.place(points[:, :2])
+        points[:, 2] *= crop.side / DEPTH_DIVISOR
+        return Hand(points, float(presence[0]), crop_from_points(points))
+
+
+def crop_from_palm(palm: Detection) -> Crop:
+    angle = _upright(palm.points[2] - palm.points[0])
+    x, y = (palm.box.x, palm.box.y) - 0.5 * palm.box.side * axes(angle)[1]
+    return Crop(float(x), float(y), 2.6 * palm.box.side, angle)
+
+
+def crop_from_points(points: Floats) -> Crop:
+    flat = points[:, :2]
+    angle = _upright((flat[5] + 2 * flat[9] + flat[13]) / 4 - flat[0])
+    turn = axes(angle)
+    turned = flat[STEADY_POINTS] @ turn.T
+    low, high = turned.min(axis=0), turned.max(axis=0)
+    width, height = (high - low).tolist()
+    x, y = ((low + high) / 2 - (0, 0.1 * height)) @ turn
+    return Crop(float(x), float(y), 2 * max(width, height), angle)
+
+
+def _upright(direction: Floats) -> float:
+    """The angle of a crop in which `direction` points up."""
+    return math.atan2(direction[0], -direction[1])
