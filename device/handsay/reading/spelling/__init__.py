@@ -1,0 +1,1 @@
+"""Fingerspelling: hand shapes to held letters, and held letters to words."""

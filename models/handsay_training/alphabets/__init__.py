@@ -1,0 +1,1 @@
+"""Builds and measures the fingerspelling packs. Each alphabet is one TOML file here."""
