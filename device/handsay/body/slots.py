@@ -12,7 +12,7 @@ MEMORY_SECONDS = 1.0
 """A slot's last place fades to its own side of the body over this long."""
 SIDES = np.array([[-0.9, 2.5], [0.9, 2.5]], np.float32)
 """Face heights: where each slot's hand is expected to come from."""
-EMPTY_SLOT_FACES = 0.6
+EMPTY_SLOT_FACES = 1.2
 """Added to the distance from an empty slot, so that a fast hand is not taken for a new one."""
 SAME_HAND_PALMS = 0.2
 """Two hands whose points are this close on average are one hand, reported twice."""

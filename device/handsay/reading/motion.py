@@ -15,7 +15,7 @@ MOVING_SPEED = 0.8
 """Face heights a second above which a steady hand becomes active."""
 HOLDING_SPEED = 0.5
 """And below which it is steady again. The gap between the two stops flicker."""
-LOWERED_FACES = 3.0
+LOWERED_FACES = 3.4
 """A palm this far below the face is down, however it moves. Signs reach about the waist."""
 LOW_FACES = 2.2
 """A steady palm this far below the face is lying on a desk, a lap or a blanket."""

@@ -1,0 +1,1 @@
+"""Whole signs: where each starts and ends, and which one it is."""

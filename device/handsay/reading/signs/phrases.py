@@ -1,0 +1,120 @@
+"""From the spans on the best path, and the letters held meanwhile, to tokens."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+import numpy as np
+
+from handsay.landmarks import Floats
+from handsay.reading.signs.encoder import Activity
+from handsay.reading.signs.recogniser import Recogniser
+from handsay.reading.signs.segments import Segment, Span
+from handsay.reading.spelling.held import Held, split_words
+from handsay.reading.spelling.speller import Speller
+from handsay.reading.tokens import UNREAD, Kind, Token
+
+REPEAT_SECONDS = 1.0
+"""The same sign again within this long is one sign, repeated."""
+REPEAT_SIMILARITY = 0.7
+"""Neighbouring segments this alike are the same sign, even if each alone reads differently."""
+LETTER_SLACK_SECONDS = 0.1
+"""A letter may fall this far outside a span of spelling, since cuts are not exact."""
+
+
+@dataclass(frozen=True)
+class Item:
+    token: Token
+    convincing: bool
+    """It shows that the person is signing, and not just moving their hands."""
+    embedding: Floats | None = None
+    letters: Sequence[Held] = ()
+
+
+def repeats(earlier: Item, later: Item) -> bool:
+    if earlier.embedding is None or later.embedding is None:
+        return False
+    same = earlier.token.label == later.token.label != UNREAD
+    alike = float(_unit(earlier.embedding) @ _unit(later.embedding)) > REPEAT_SIMILARITY
+    return (same or alike) and later.token.start - earlier.token.end < REPEAT_SECONDS
+
+
+class Phrasing:
+    def __init__(self, recogniser: Recogniser, speller: Speller | None) -> None:
+        self._recogniser, self._speller = recogniser, speller
+        self._words: dict[tuple[str, tuple[Held, ...]], Token | None] = {}
+
+    def items(self, spans: Sequence[Span], letters: Sequence[Held], after: str) -> list[Item]:
+        """`after` is the label of the token that came before."""
+        signs = [span.segment for span in spans if span.activity is Activity.SIGN]
+        spelled = [span.segment for span in spans if span.activity is Activity.SPELLING]
+        found: list[tuple[float, Segment | Held]] = [(sign.start, sign) for sign in signs]
+        found += [(_middle(held), held) for held in letters if not _within(held, signs, 0)]
+        found.sort(key=lambda entry: entry[0])
+        known, self._words = self._words, {}
+        items: list[Item] = []
+        for _, group in groupby((entry for _, entry in found), type):
+            run = list(group)
+            for sign in (self._sign(entry) for entry in run if isinstance(entry, Segment)):
+                if items and repeats(items[-1], sign):
+                    sign = self._joined(items.pop(), sign)
+                items.append(sign)
+            for word in _words([entry for entry in run if isinstance(entry, Held)], spelled):
+                key = (items[-1].token.label if items else after, word)
+                assert self._speller
+                token = known[key] if key in known else self._speller.word(word, key[0])
+                self._words[key] = token
+                if token:
+                    items.append(Item(token, token.sure or len(word) > 1, letters=word))
+        return items
+
+    def _sign(self, segment: Segment) -> Item:
+        assert segment.embedding is not None
+        scoring = self._recogniser.scoring
+        convincing = scoring.as_sign(segment) >= scoring.convincing
+        embedding = segment.embedding * np.float32(segment.weight)
+        return self._named(embedding, segment.start, segment.end, convincing)
+
+    def _joined(self, first: Item, second: Item) -> Item:
+        assert first.embedding is not None
+        assert second.embedding is not None
+        convincing = first.convincing or second.convincing
+        embedding = first.embedding + second.embedding
+        return self._named(embedding, first.token.start, second.token.end, convincing)
+
+    def _named(self, embedding: Floats, start: float, end: float, convincing: bool) -> Item:
+        match = self._recogniser.glossary.match(_unit(embedding))
+        best, *others = match.ranked
+        token = Token(
+            Kind.SIGN,
+            best.label,
+            start,
+            end,
+            best.confidence,
+            match.sure and convincing,
+            tuple(others),
+        )
+        if not match.readable:
+            token = replace(token, label=UNREAD, confidence=0.0, alternatives=match.ranked[:4])
+        return Item(token, convincing, embedding)
+
+
+def _words(letters: Sequence[Held], spelled: Sequence[Segment]) -> Iterator[tuple[Held, ...]]:
+    """Each word from its first letter in a span of spelling to its last."""
+    for word in split_words(letters):
+        inside = [i for i, held in enumerate(word) if _within(held, spelled, LETTER_SLACK_SECONDS)]
+        if inside:
+            yield tuple(word[inside[0] : inside[-1] + 1])
+
+
+def _middle(held: Held) -> float:
+    return (held.start + held.end) / 2
+
+
+def _within(held: Held, segments: Sequence[Segment], slack: float) -> bool:
+    return any(one.start - slack <= _middle(held) <= one.end + slack for one in segments)
+
+
+def _unit(vector: Floats) -> Floats:
+    unit: Floats = vector / np.linalg.norm(vector)
+    return unit

@@ -1,0 +1,71 @@
+"""Scores stretches of signing with the sign pack."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from handsay.body.body import Body
+from handsay.landmarks import Floats
+from handsay.packs import Pack
+from handsay.reading.example import Example
+from handsay.reading.signs.encoder import Activity, Encoder
+from handsay.reading.signs.features import segment_features
+from handsay.reading.signs.glossary import BuiltIn, Calibration, Glossary
+from handsay.reading.signs.segments import Scoring, Segment
+from handsay.reading.signs.strip import RATE, Strip, whole_strip
+from handsay.reading.signs.vocabulary import choose
+from handsay.recordings.recording import Recording
+
+LONGEST_SIGN_SECONDS = 3.0
+"""Longer segments are scored only when a taught phrase needs them. Repeats are joined anyway."""
+SLOWER = 1.4
+"""A taught phrase may be signed this much more slowly than its example."""
+UNLIKELY = 0.02
+"""The encoder is spared a segment whose chance of being a sign is below this."""
+TAUGHT_SIMILARITY = (0.6, 0.85)
+"""Over this range a taught example overrules the gate, which knows only the look of ASL."""
+
+
+def example_strip(recording: Recording) -> Strip:
+    """Empty if no hand is raised. A photo is a sign held for half a second."""
+    strip = whole_strip(list(map(Body().follow, recording)))
+    return np.repeat(strip, RATE // 2, axis=0) if len(strip) == 1 else strip
+
+
+class Recogniser:
+    def __init__(
+        self, pack: Pack, vocabulary: str | Iterable[str], examples: Sequence[Example] = ()
+    ) -> None:
+        """`vocabulary` is `everyday`, `all`, `taught` or a list of glosses."""
+        self.encoder = Encoder(pack)
+        self.scoring = Scoring(**pack.parameters["scoring"])
+        self.calibration = Calibration(**pack.parameters["calibration"])
+        self.built_in = BuiltIn.of(pack)
+        self.longest_seconds = LONGEST_SIGN_SECONDS
+        takes: dict[str, list[Floats]] = {}
+        for example in examples:
+            if len(strip := example_strip(example.recording)):
+                takes.setdefault(example.name, []).append(self.embed(strip))
+                self.longest_seconds = max(self.longest_seconds, SLOWER * len(strip) / RATE)
+        self.taught = {name: np.stack(embeddings) for name, embeddings in takes.items()}
+        if isinstance(vocabulary, str):
+            every = [names[0] for names in self.built_in.entries]
+            vocabulary = {"everyday": self.built_in.everyday, "all": every, "taught": []}[
+                vocabulary
+            ]
+        self.labels = choose(self.built_in.entries, vocabulary, self.taught)
+        self.glossary = Glossary(self.built_in, self.calibration, self.labels, self.taught)
+
+    def embed(self, strip: Strip) -> Floats:
+        return self.encoder.embed(segment_features([strip])[0])
+
+    def score(self, start: float, end: float, weight: float, features: Floats) -> Segment:
+        chances = self.encoder.activity(features).tolist()
+        if chances[Activity.SIGN] < UNLIKELY and not self.taught:
+            return Segment(start, end, weight, chances)
+        embedding = self.encoder.embed(features)
+        match = self.glossary.match(embedding)
+        taught = float(np.interp(match.taught_similarity, TAUGHT_SIMILARITY, (0, 1)))
+        chances = [chance * (1 - taught) for chance in chances]
+        chances[Activity.SIGN] += taught
+        return Segment(start, end, weight, chances, embedding, match.similarity)

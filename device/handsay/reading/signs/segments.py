@@ -1,0 +1,108 @@
+"""Candidate segments between cuts, and the best way to cover the signing with them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from handsay.landmarks import Floats
+from handsay.reading.signs.encoder import Activity
+
+
+@dataclass(frozen=True, eq=False)
+class Segment:
+    start: float
+    end: float
+    """Seconds."""
+    weight: float
+    """How much signing it holds: its `progress`. Weights add up along a path."""
+    chances: Sequence[float]
+    """Of each `Activity`."""
+    embedding: Floats | None = None
+    """None when it is plainly not one sign."""
+    similarity: float = 0.0
+
+
+@dataclass(frozen=True)
+class Scoring:
+    """What a unit of weight earns under each reading, in units of cosine similarity.
+
+    The pack's manifest holds the values.
+    """
+
+    gate: float
+    """For the gate's full belief in the reading."""
+    unexplained: float
+    """For leaving it out. Higher drops more gestures, and more unclear signs."""
+    idle: float
+    """On top of that, for the gate's full belief that the hands are idle."""
+    spelling: float
+    """Stands in for similarity in spelling. Higher reads more as spelling and less as signs."""
+    token_cost: float
+    """Paid once for each sign or run of spelling. Higher splits less and merges more."""
+    convincing: float
+    """A message is shown only if one of its signs earns this much."""
+
+    def as_sign(self, segment: Segment) -> float:
+        return self.gate * segment.chances[Activity.SIGN] + segment.similarity
+
+
+@dataclass(frozen=True)
+class Span:
+    """A segment on the best path."""
+
+    segment: Segment
+    activity: Activity
+
+
+@dataclass(frozen=True)
+class _Path:
+    score: float
+    last: Span | None = None
+    before: "_Path | None" = None
+
+
+def best_path(
+    segments: Sequence[Segment], scoring: Scoring, spelling: bool, in_word: bool = False
+) -> list[Span]:
+    """Spans from the first cut to the last. `segments` are in order of their ends.
+
+    `spelling` allows that reading; `in_word` says that it was going on just before.
+    """
+    if not segments:
+        return []
+    # For each cut, the best path that ends there outside and inside a run of spelling.
+    paths = {
+        min(s.start for s in segments): [_Path(0), _Path(0 if in_word else -scoring.token_cost)]
+    }
+    for segment in segments:
+        outside, inside = paths[segment.start]
+        either = max(outside, inside, key=_score)
+        idle = scoring.unexplained + scoring.idle * segment.chances[Activity.IDLE]
+        options = [_extended(either, segment, Activity.IDLE, idle)]
+        if segment.embedding is not None:
+            earned = scoring.as_sign(segment)
+            options.append(_extended(either, segment, Activity.SIGN, earned, scoring.token_cost))
+        earned = scoring.gate * segment.chances[Activity.SPELLING] + scoring.spelling
+        spelled = [
+            _extended(inside, segment, Activity.SPELLING, earned),
+            _extended(outside, segment, Activity.SPELLING, earned, scoring.token_cost),
+        ]
+        ends = paths.setdefault(segment.end, [_Path(-1e9), _Path(-1e9)])
+        ends[0] = max(ends[0], *options, key=_score)
+        if spelling:
+            ends[1] = max(ends[1], *spelled, key=_score)
+    spans: list[Span] = []
+    path: _Path | None = max(paths[segments[-1].end], key=_score)
+    while path and path.last:
+        spans.append(path.last)
+        path = path.before
+    return spans[::-1]
+
+
+def _score(path: _Path) -> float:
+    return path.score
+
+
+def _extended(
+    path: _Path, segment: Segment, activity: Activity, earned: float, cost: float = 0.0
+) -> _Path:
+    return _Path(path.score + segment.weight * earned - cost, Span(segment, activity), path)

@@ -1,0 +1,168 @@
+"""Reads a stream of signs, with spelling among them when it is given a speller."""
+
+from collections import deque
+
+from handsay.body.pose import Pose
+from handsay.reading.signs.encoder import Activity
+from handsay.reading.signs.lattice import Lattice
+from handsay.reading.signs.phrases import Item, Phrasing, repeats
+from handsay.reading.signs.recogniser import Recogniser
+from handsay.reading.signs.segments import Span, best_path
+from handsay.reading.spelling.held import Held, ends_word
+from handsay.reading.spelling.speller import Speller
+from handsay.reading.spelling.words import letter_token
+from handsay.reading.tokens import MotionState, Reading, Token
+
+SETTING_OFF_SECONDS = 0.3
+"""Kept from before the hands are seen to move, since speed is measured late."""
+DOWN_SECONDS = 0.6
+"""Hands down or lost for this long settle what they signed. A briefer loss is part of the sign."""
+HELD_SECONDS = 1.5
+"""So do hands held still for this long. A hold inside a sign is shorter."""
+STALL_SECONDS = 2.0
+"""And so does this long with no frame."""
+WITHHELD = 4
+"""How many unconvincing signs are kept, in case a convincing one shows that they were signing."""
+DOWN = (MotionState.ABSENT, MotionState.RESTING)
+
+
+class SignReader:
+    def __init__(self, recogniser: Recogniser, speller: Speller | None = None) -> None:
+        self._recogniser, self._speller = recogniser, speller
+        self._phrasing = Phrasing(recogniser, speller)
+        self._reset()
+
+    def _reset(self) -> None:
+        self._recent: deque[Pose] = deque()
+        self._lattice: Lattice | None = None
+        self._state = MotionState.ABSENT
+        self._raised_at = self._moved_at = 0.0
+        self._decided: list[Span] = []
+        self._letters: list[Held] = []
+        self._open: list[Item] = []
+        self._last: Item | None = None
+        self._withheld: deque[Token] = deque(maxlen=WITHHELD)
+        self._convinced = False
+        self._announced: Held | None = None
+        self._completions: tuple[str, ...] = ()
+
+    def read(self, pose: Pose, state: MotionState) -> Reading:
+        tokens: list[Token] = []
+        if self._recent and pose.time - self._recent[-1].time > STALL_SECONDS:
+            tokens += self._settle()
+            self._recent.clear()
+        letters = self._speller.follow(pose, state) if self._speller else []
+        self._letters += letters
+        if self._follow(pose, state) or letters:
+            tokens += self._revise()
+        if self._lattice and self._is_over(pose.time):
+            tokens += self._settle()
+        return self._reading(state, tokens)
+
+    def finish(self) -> Reading:
+        """As if the hands were lowered. The reader can then start on another message."""
+        letters = self._speller.flush() if self._speller else []
+        self._letters += letters
+        if self._speller and letters and letters[0].photo:
+            tokens = list(filter(None, [self._speller.word(letters)]))
+        else:
+            tokens = self._settle()
+        self._reset()
+        return Reading(MotionState.ABSENT, tuple(tokens))
+
+    def _follow(self, pose: Pose, state: MotionState) -> bool:
+        """Whether the lattice grew. There is none, and no work, while the hands are at rest."""
+        self._recent.append(pose)
+        while self._recent[0].time < pose.time - SETTING_OFF_SECONDS:
+            self._recent.popleft()
+        setting_off = state is MotionState.MOVING or (state not in DOWN and self._state in DOWN)
+        self._state = state
+        if state not in DOWN:
+            self._raised_at = pose.time
+        if setting_off:
+            self._moved_at = pose.time
+        if self._lattice:
+            return self._lattice.follow(pose)
+        if setting_off:
+            self._lattice = Lattice(self._recogniser, self._recent)
+        return False
+
+    def _is_over(self, now: float) -> bool:
+        if now - self._raised_at > DOWN_SECONDS:
+            return True
+        word = self._open[-1].letters if self._open else ()
+        if word and self._speller and not ends_word(word, self._speller.pause):
+            return False
+        return now - self._moved_at > HELD_SECONDS
+
+    def _path(self) -> list[Span]:
+        if self._lattice is None:
+            return []
+        in_word = bool(self._decided) and self._decided[-1].activity is Activity.SPELLING
+        scoring = self._recogniser.scoring
+        return best_path(self._lattice.segments, scoring, bool(self._speller), in_word)
+
+    def _revise(self) -> list[Token]:
+        """Decides the spans that no later segment can reach, and finishes the tokens in them."""
+        if self._lattice is None:
+            self._letters.clear()
+            return []
+        path = self._path()
+        horizon = self._recent[-1].time - self._recogniser.longest_seconds
+        while len(path) > 1 and path[0].segment.end < horizon:
+            self._lattice.forget(path[0].segment.end)
+            self._decided.append(path.pop(0))
+        self._phrase(path)
+        frontier = path[0].segment.start if path else horizon
+        # The last token to start before the frontier may still grow by a repeat or a letter.
+        begun = sum(item.token.start < frontier for item in self._open)
+        quiet = begun and self._open[begun - 1].token.end < frontier - HELD_SECONDS * 2
+        tokens = self._emit(begun if quiet else max(begun - 1, 0))
+        self._forget(min(self._open[0].token.start, frontier) if self._open else frontier)
+        return tokens
+
+    def _settle(self) -> list[Token]:
+        if self._lattice:
+            self._lattice.close()
+        self._phrase(self._path())
+        tokens = self._emit(len(self._open))
+        self._lattice, self._decided, self._letters, self._completions = None, [], [], ()
+        self._recent.clear()
+        return tokens
+
+    def _phrase(self, path: list[Span]) -> None:
+        after = self._last.token.label if self._last else ""
+        self._open = self._phrasing.items(self._decided + path, self._letters, after)
+        word = self._open[-1].letters if self._open else ()
+        self._completions = self._speller.completions(word) if word and self._speller else ()
+
+    def _forget(self, time: float) -> None:
+        self._decided = [span for span in self._decided if span.segment.end > time]
+        self._letters = [held for held in self._letters if held.end >= time]
+
+    def _emit(self, count: int) -> list[Token]:
+        tokens: list[Token] = []
+        for item in self._open[:count]:
+            if not (self._last and repeats(self._last, item)):
+                self._withheld.append(item.token)
+            self._last = item
+            self._letters = [held for held in self._letters if held not in item.letters]
+            self._convinced |= item.convincing
+            if self._convinced:
+                tokens += self._withheld
+                self._withheld.clear()
+        del self._open[:count]
+        return tokens
+
+    def _reading(self, state: MotionState, tokens: list[Token]) -> Reading:
+        if not (self._convinced or any(item.convincing for item in self._open)):
+            return Reading(state, tuple(tokens))
+        fresh = self._open
+        if fresh and self._last and repeats(self._last, fresh[0]):
+            fresh = fresh[1:]
+        draft = (*self._withheld, *(item.token for item in fresh))
+        letter = None
+        if fresh and fresh[-1].letters and fresh[-1].letters[-1] is not self._announced:
+            self._announced = fresh[-1].letters[-1]
+            letter = letter_token(self._announced)
+        return Reading(state, tuple(tokens), draft, letter, self._completions)
