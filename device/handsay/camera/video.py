@@ -60,8 +60,7 @@ class Video:
         self._is_photo = self._container.format.name in PHOTO_FORMATS
         self._frame_seconds = 1 / float(self._stream.guessed_rate or 30)
         self._pixel_aspect = float(self._stream.sample_aspect_ratio or 1)
-        self._stream_seconds = float((self._stream.duration or 0) * (self._stream.time_base or 0))
-        self.seconds = self._stream_seconds or (self._container.duration or 0) / av.time_base
+        self.seconds = (self._container.duration or 0) / av.time_base
         """The length that the file states, or 0."""
 
     def __enter__(self) -> Self:
@@ -86,8 +85,7 @@ class Video:
                 return
         if time is None:
             raise self._unreadable()
-        # A last frame may be shown for long, so its stated length counts too.
-        if damaged or self._stream_seconds - self._packet_seconds > MISSING_SECONDS:
+        if damaged:
             log.warning("%s is damaged or ends early. Read %.1f s of it.", self.path, time)
 
     def _picture_stream(self) -> av.VideoStream:
@@ -111,21 +109,22 @@ class Video:
         )
 
     def _decode(self) -> Iterator[av.VideoFrame | None]:
-        """Each picture in order, and None in place of a damaged stretch."""
-        first, self._packet_seconds = None, 0.0
+        """Each picture in order, and None in place of a damaged or missing stretch."""
+        ends_at = None
         try:
-            for packet in self._container.demux(self._stream):
-                if packet.pts is None or packet.time_base is None:
-                    self._packet_seconds += self._frame_seconds
-                else:
-                    first = packet.pts if first is None else first
-                    end = float((packet.pts - first + (packet.duration or 0)) * packet.time_base)
-                    self._packet_seconds = max(self._packet_seconds, end)
-                try:
-                    yield from self._stream.decode(packet)
-                except av.FFmpegError:
-                    yield None
+            for packet in self._container.demux():  # The stated length may be the sound's.
+                if packet.pts is not None and packet.time_base is not None:
+                    end = (packet.pts + (packet.duration or 0)) * packet.time_base
+                    ends_at = max(ends_at or 0.0, float(end))
+                if packet.stream is self._stream:
+                    try:
+                        yield from self._stream.decode(packet)
+                    except av.FFmpegError:
+                        yield None
         except (av.FFmpegError, OSError):
+            yield None
+        starts_at = min(self._container.start_time or 0, 0) / av.time_base
+        if ends_at is not None and self.seconds - (ends_at - starts_at) > MISSING_SECONDS:
             yield None
 
     def _pixels(self, picture: av.VideoFrame) -> Pixels:

@@ -1,0 +1,40 @@
+"""`handsay bench`"""
+
+import platform
+import statistics
+from argparse import Namespace
+from contextlib import ExitStack
+
+from handsay.avatar.demo import DemoSigner
+from handsay.costs import stage_costs
+from handsay.recordings.inputs import open_frames
+from handsay.stages import open_reader, open_tracker
+from handsay.store.examples import taught_in
+from handsay_cli.options import data_dir_from, settings_from
+from handsay_cli.terminal import progress_bar
+
+DEMO_SECONDS = 10.0
+
+
+def main(arguments: Namespace) -> int:
+    reading = settings_from(arguments).reading
+    reader = open_reader(**vars(reading), examples=taught_in(data_dir_from(arguments)))
+    with ExitStack() as stack:
+        if arguments.video:
+            frames, seconds = stack.enter_context(open_frames(arguments.video))
+        else:
+            frames, seconds = DemoSigner().film(DEMO_SECONDS), DEMO_SECONDS
+        progress = stack.enter_context(progress_bar("Measuring"))
+        costs = stage_costs(
+            frames, open_tracker(), reader, reading.language, lambda time: progress(time, seconds)
+        )
+    total = [sum(frame) for frame in zip(*costs.values(), strict=True)]
+    print(
+        f"{len(total)} frames of {arguments.video or 'the drawn signer'}, on {platform.machine()}"
+    )
+    print(f"{'CPU ms a frame':<16}{'mean':>8}{'median':>8}{'worst':>8}")
+    for stage, each in (costs | {"total": total}).items():
+        figures = (1000 * figure(each) for figure in (statistics.fmean, statistics.median, max))
+        print(f"{stage:<16}" + "".join(f"{figure:8.2f}" for figure in figures))
+    print(f"One core keeps up with {len(total) / sum(total):.0f} frames a second.")
+    return 0

@@ -1,0 +1,1 @@
+"""A drawn signer: what it does, and how that looks."""

@@ -1,0 +1,1 @@
+"""Tokens to a draft and messages, published as events."""

@@ -1,0 +1,147 @@
+"""What an owner can change, and the one TOML file that holds it."""
+
+import difflib
+import json
+import os
+import tomllib
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+from typing import Annotated, Any
+
+from annotated_types import Interval, Len
+
+from handsay.errors import InputError
+from handsay.reading.tokens import Mode
+
+LARGEST_FILE_BYTES = 1_000_000
+NAMED_VOCABULARIES = ("everyday", "all", "taught")
+NAMED_SOURCES = ("auto", "picamera", "webcam", "demo")
+
+Pin = Annotated[int, Interval(ge=2, le=27)]
+"""A GPIO number, not a position on the header."""
+Word = Annotated[str, Len(1, 40)]
+
+
+@dataclass(frozen=True)
+class CameraSettings:
+    source: Annotated[str, Len(1)] = "auto"
+
+
+@dataclass(frozen=True)
+class ReadingSettings:
+    mode: Mode = Mode.AUTO
+    language: Annotated[str, Len(1, 40)] = "ase"
+    vocabulary: Annotated[str, Len(1)] = "everyday"
+    words: Annotated[tuple[Word, ...], Len(0, 10_000)] = ()
+    """The household's own names and words, which settle doubtful letters."""
+
+
+@dataclass(frozen=True)
+class LightSettings:
+    red_pin: Pin = 17
+    green_pin: Pin = 27
+    blue_pin: Pin = 22
+    buzzer_pin: Pin = 23
+    common_anode: bool = False
+    quiet: bool = False
+
+    def __post_init__(self) -> None:
+        if len({self.red_pin, self.green_pin, self.blue_pin, self.buzzer_pin}) < 4:
+            raise ValueError("red_pin, green_pin, blue_pin and buzzer_pin must all differ")
+
+
+@dataclass(frozen=True)
+class WebSettings:
+    port: Annotated[int, Interval(ge=0, le=65535)] = 8080
+
+
+@dataclass(frozen=True)
+class Settings:
+    camera: CameraSettings = field(default_factory=CameraSettings)
+    reading: ReadingSettings = field(default_factory=ReadingSettings)
+    lights: LightSettings = field(default_factory=LightSettings)
+    web: WebSettings = field(default_factory=WebSettings)
+
+    __pydantic_config__ = {"extra": "forbid"}  # noqa: RUF012
+
+
+def default_data_dir() -> Path:
+    return _xdg_folder("XDG_DATA_HOME", ".local/share") / "handsay"
+
+
+def load_settings(path: Path | None = None) -> Settings:
+    """From the named file, or else from the user's own if there is one, or else the defaults."""
+    if path is None:
+        path = _xdg_folder("XDG_CONFIG_HOME", ".config") / "handsay/settings.toml"
+        if not path.exists():
+            return Settings()
+    try:
+        with path.open("rb") as file:
+            content = file.read(LARGEST_FILE_BYTES + 1)
+        if len(content) > LARGEST_FILE_BYTES:
+            raise InputError(
+                f"{path} is over {LARGEST_FILE_BYTES / 1e6:g} MB: too large to be settings."
+            )
+        table = tomllib.loads(content.decode("utf-8-sig"))
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InputError(f"{path} is not valid TOML: {error}.") from error
+    return _with_files_beside(_validated(table, path), path.parent)
+
+
+def is_named_source(source: str) -> bool:
+    return source in NAMED_SOURCES or source.startswith("webcam:")
+
+
+def _xdg_folder(variable: str, usual: str) -> Path:
+    folder = Path(os.environ.get(variable, ""))
+    return folder if folder.is_absolute() else Path.home() / usual
+
+
+def _validated(table: Mapping[str, Any], path: Path) -> Settings:
+    from pydantic import TypeAdapter, ValidationError  # Slow to import, and often not needed.
+
+    try:
+        # By way of JSON, where strict types still allow a table for a section.
+        return TypeAdapter(Settings).validate_json(json.dumps(table, default=str), strict=True)
+    except ValidationError as error:
+        raise InputError(f"{path}: {' '.join(map(_explain, error.errors()[:3]))}") from error
+
+
+def _explain(problem: Mapping[str, Any]) -> str:
+    key = ".".join(map(str, problem["loc"]))
+    if problem["type"] == "unexpected_keyword_argument":
+        return f"There is no setting {key}. Did you mean {_nearest_key(key)}?"
+    reason = problem["msg"].removeprefix("Value error, ").removeprefix("Input ")
+    if problem["type"] == "dataclass_type":
+        return f"{key} is a section: write [{key}] and put its settings below."
+    if isinstance(problem["input"], dict):
+        return f"{key}: {reason}."
+    return f"{key} = {json.dumps(problem['input'], ensure_ascii=False):.60}: {reason}."
+
+
+def _nearest_key(unknown: str) -> str:
+    sections = asdict(Settings())
+    known = [*sections, *(f"{name}.{key}" for name, keys in sections.items() for key in keys)]
+
+    def likeness(key: str) -> tuple[float, float]:
+        """The last part counts first, which finds a right key that is in the wrong section."""
+        ends = (name.rpartition(".")[2].lower() for name in (unknown, key))
+        whole = difflib.SequenceMatcher(None, unknown, key).ratio()
+        return difflib.SequenceMatcher(None, *ends).ratio(), whole
+
+    return max(known, key=likeness)
+
+
+def _with_files_beside(settings: Settings, folder: Path) -> Settings:
+    """A file named in the settings is found from there, wherever the command is run."""
+    camera, reading = settings.camera, settings.reading
+    if not is_named_source(camera.source):
+        camera = replace(camera, source=str(folder / Path(camera.source).expanduser()))
+    if reading.vocabulary not in NAMED_VOCABULARIES:
+        reading = replace(reading, vocabulary=str(folder / Path(reading.vocabulary).expanduser()))
+    return replace(settings, camera=camera, reading=reading)
