@@ -25,6 +25,12 @@ class Crop:
         aspect = pixels.shape[1] / pixels.shape[0]
         return cls(aspect / 2, 0.5, max(aspect, 1.0))
 
+    def moved(self, x: float, y: float) -> "Crop":
+        return Crop(self.x + x, self.y + y, self.side, self.angle)
+
+    def scaled(self, factor: float) -> "Crop":
+        return Crop(self.x, self.y, self.side * factor, self.angle)
+
     def cut(self, pixels: Pixels, size: int, border: int = cv2.BORDER_CONSTANT) -> Pixels:
         """The square, turned upright, at `size` pixels a side."""
         height = pixels.shape[0]
@@ -39,6 +45,11 @@ class Crop:
         """Points (..., 2) that run from 0 to 1 across the square, in picture heights."""
         placed = (points - 0.5) @ axes(self.angle) * self.side + (self.x, self.y)
         return np.asarray(placed, np.float32)
+
+    def locate(self, points: Floats) -> Floats:
+        """The inverse of `place`."""
+        located = (points - (self.x, self.y)) @ axes(self.angle).T / self.side + 0.5
+        return np.asarray(located, np.float32)
 
     def overlap(self, other: "Crop") -> float:
         """Intersection over union, with both squares taken as upright."""

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from handsay.camera.frame import Pixels
-from handsay.landmarks import Floats
+from handsay.landmarks import Floats, palm_length
 from handsay.network import Network
 from handsay.vision.crop import Crop, axes
 from handsay.vision.detector import Detection
@@ -15,6 +15,7 @@ from handsay.vision.detector import Detection
 # The geometry below is what MediaPipe's networks were trained on; none of it is tunable.
 STEADY_POINTS = [0, 1, 2, 3, 5, 6, 9, 10, 13, 14, 17, 18]
 DEPTH_DIVISOR = 0.4
+CROP_PALMS = 2.6
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,20 @@ class Hand:
     presence: float
     crop: Crop
     """The crop that fits these points best."""
+
+    @property
+    def size(self) -> float:
+        """The palm's length; the crop stands in for it when the hand points at the camera."""
+        return max(float(palm_length(self.points)), self.crop.side / CROP_PALMS)
+
+    def moved(self, x: float, y: float) -> "Hand":
+        offset = np.array([x, y, 0], np.float32)
+        return Hand(self.points + offset, self.presence, self.crop.moved(x, y))
+
+    def distance(self, other: "Hand") -> float:
+        """The mean distance between their points, in sides of the smaller crop."""
+        x, y, _ = (self.points - other.points).T
+        return float(np.hypot(x, y).mean()) / min(self.crop.side, other.crop.side)
 
 
 class HandNetwork:
@@ -42,11 +57,18 @@ class HandNetwork:
         points[:, 2] *= crop.side / DEPTH_DIVISOR
         return Hand(points, float(presence[0]), crop_from_points(points))
 
+    def read_closely(self, pixels: Pixels, crop: Crop, min_fit: float) -> Hand | None:
+        """Reads a second time if the hand's own crop overlaps `crop` by less than `min_fit`."""
+        hand = self.read(pixels, crop)
+        if hand and hand.crop.overlap(crop) < min_fit:
+            return self.read(pixels, hand.crop) or hand
+        return hand
+
 
 def crop_from_palm(palm: Detection) -> Crop:
     angle = _upright(palm.points[2] - palm.points[0])
     x, y = (palm.box.x, palm.box.y) - 0.5 * palm.box.side * axes(angle)[1]
-    return Crop(float(x), float(y), 2.6 * palm.box.side, angle)
+    return Crop(float(x), float(y), CROP_PALMS * palm.box.side, angle)
 
 
 def crop_from_points(points: Floats) -> Crop:

@@ -1,0 +1,1 @@
+"""Builds the tracker pack from the networks in the mediapipe wheel."""
