@@ -130,9 +130,9 @@ def _nearest_key(unknown: str) -> str:
 
     def likeness(key: str) -> tuple[float, float]:
         """The last part counts first, which finds a right key that is in the wrong section."""
-        ends = (name.rpartition(".")[2].lower() for name in (unknown, key))
+        typed, valid = (name.rpartition(".")[2].lower() for name in (unknown, key))
         whole = difflib.SequenceMatcher(None, unknown, key).ratio()
-        return difflib.SequenceMatcher(None, *ends).ratio(), whole
+        return difflib.SequenceMatcher(None, typed, valid).ratio(), whole
 
     return max(known, key=likeness)
 

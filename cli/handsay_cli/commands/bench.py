@@ -5,7 +5,8 @@ import statistics
 from argparse import Namespace
 from contextlib import ExitStack
 
-from handsay.avatar.demo import DemoSigner
+from handsay.avatar.choreography import gesticulating
+from handsay.avatar.demo import DemoSigner, letter_shapes
 from handsay.costs import stage_costs
 from handsay.recordings.inputs import open_frames
 from handsay.stages import open_reader, open_tracker
@@ -13,7 +14,7 @@ from handsay.store.examples import taught_in
 from handsay_cli.options import data_dir_from, settings_from
 from handsay_cli.terminal import progress_bar
 
-DEMO_SECONDS = 10.0
+DEMO_SECONDS = 8.0
 
 
 def main(arguments: Namespace) -> int:
@@ -23,7 +24,8 @@ def main(arguments: Namespace) -> int:
         if arguments.video:
             frames, seconds = stack.enter_context(open_frames(arguments.video))
         else:
-            frames, seconds = DemoSigner().film(DEMO_SECONDS), DEMO_SECONDS
+            signer = DemoSigner(gesticulating(letter_shapes()))
+            frames, seconds = signer.film(DEMO_SECONDS), DEMO_SECONDS
         progress = stack.enter_context(progress_bar("Measuring"))
         costs = stage_costs(
             frames, open_tracker(), reader, reading.language, lambda time: progress(time, seconds)

@@ -2,26 +2,34 @@
 
 import time
 from collections.abc import Iterator, Sequence
+from typing import Self
 
 import numpy as np
 
-from handsay.avatar.choreography import spelling
+from handsay.avatar.choreography import Choreography, spelling
 from handsay.avatar.drawing import draw
 from handsay.camera.frame import Frame
+from handsay.landmarks import Floats
 from handsay.packs import open_pack
 from handsay.reading.spelling.speller import FEATURES
 
-WORDS = ("HI", "WELCOME", "FRIEND", "LOVELY", "DAY")
+WORDS = ("WELCOME", "FRIEND", "LOVELY", "DAY")
 FRAME_SECONDS = 1 / 30
 
 
+def letter_shapes() -> dict[str, Floats]:
+    """Each ASL letter, averaged over the people that the alphabet was trained on."""
+    poses = open_pack("alphabet-ase", FEATURES).arrays("poses.npz")
+    return dict(zip(poses["labels"].tolist(), poses["hands"].astype(np.float32), strict=True))
+
+
 class DemoSigner:
-    def __init__(self, words: Sequence[str] = WORDS) -> None:
-        poses = open_pack("alphabet-ase", FEATURES).arrays("poses.npz")
-        shapes = dict(zip(poses["labels"].tolist(), poses["hands"].astype(np.float32), strict=True))
-        self.choreography = spelling(words, shapes)
-        self.seconds = self.choreography.seconds
-        """Until it starts again."""
+    def __init__(self, choreography: Choreography) -> None:
+        self.choreography = choreography
+
+    @classmethod
+    def spelling(cls, words: Sequence[str] = WORDS) -> Self:
+        return cls(spelling(words, letter_shapes()))
 
     def frame(self, at_seconds: float) -> Frame:
         return Frame(at_seconds, draw(self.choreography.at(at_seconds)))

@@ -43,8 +43,8 @@ def _portrait(width: int, height: int, x: float, y: float, size: float) -> Pixel
 def _sleeve(brush: Brush, wrist: Floats) -> None:
     x, y = wrist.tolist()
     side = -1 if x < 0 else 1
-    elbow = (side * (SHOULDER[0] + 0.3), max(2.9, y + 0.6))
-    brush.line([(side * SHOULDER[0], SHOULDER[1]), elbow], 0.56, SHIRT)
+    elbow = np.array([side * (SHOULDER[0] + 0.3), max(2.9, y + 0.6)])
+    brush.line([np.multiply(SHOULDER, (side, 1)), elbow], 0.56, SHIRT)
     cuff = wrist + (elbow - wrist) * 0.45 / np.linalg.norm(elbow - wrist)
     for width, shadow in ROUNDING:
         brush.line([wrist, cuff], 0.4 * width, blend(SKIN, SKIN_SHADOW, 0.1 + 0.9 * shadow))

@@ -41,7 +41,7 @@ def open_source(name: str, health: Health) -> AbstractContextManager[Source]:
 def _demo(health: Health) -> Iterator[Source]:
     from handsay.avatar.demo import DemoSigner
 
-    signer = DemoSigner()
+    signer = DemoSigner.spelling()
     health.working("camera", "Watching the drawn signer.")
     yield signer.live()
 

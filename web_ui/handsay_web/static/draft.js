@@ -30,7 +30,7 @@ export function showDraft(draft) {
   const forming = draft.forming.map(signItem);
   for (const item of forming) item.classList.add("forming");
   const items = [...draft.tokens.map(signItem), ...forming];
-  if (items.length) show("forming", draft.text, items);
+  if (items.length) show("forming", draft.text.replace(/\.$/, ""), items);
   else if (panel.dataset.stage === "forming") clearAfter(SAVING_MS);
 }
 

@@ -2,6 +2,7 @@
 
 const HEIGHT = 720;
 const USUAL_ASPECT = 4 / 3;
+const WIDE_ASPECT = 16 / 9;
 const FINGERS = [
   [0, 1, 2, 3, 4],
   [5, 6, 7, 8],
@@ -42,7 +43,7 @@ function drawHand(points) {
   pen.fillStyle = ACCENT;
   for (const [x, y] of points) {
     pen.beginPath();
-    pen.arc(x, y, 0.006, 0, 2 * Math.PI);
+    pen.arc(x, y, 0.008, 0, 2 * Math.PI);
     pen.fill();
   }
   const xs = points.map(([x]) => x);
@@ -56,11 +57,13 @@ function drawHead([x, y, height]) {
 }
 
 function draw(picture, hands, head) {
-  // A recording does not state its picture's width, so widen until every point fits.
-  aspect = picture ? picture.width / picture.height : Math.max(aspect, ...hands.flat().map(([x]) => x));
+  // A recording does not state its picture's width, so a point beyond the edge widens it.
+  const reach = Math.max(aspect, ...hands.flat().map(([x]) => x));
+  aspect = picture ? picture.width / picture.height : reach > aspect ? WIDE_ASPECT : aspect;
   const width = Math.round(HEIGHT * Math.min(aspect, 4));
   if (canvas.width !== width || canvas.height !== HEIGHT) {
     Object.assign(canvas, { width, height: HEIGHT });
+    figure.style.setProperty("--aspect", width / HEIGHT);
   }
   pen.setTransform(-HEIGHT, 0, 0, HEIGHT, width, 0);
   pen.lineCap = pen.lineJoin = "round";

@@ -18,7 +18,8 @@ export function signItem(token) {
   const item = element("li", token.kind, element("b", "", token.label));
   const others = token.alternatives.map((other) => other.label);
   if (token.head_shake) item.append(element("small", "", "head shook: “not”?"));
-  if (!token.sure && token.label === UNREAD) {
+  if (token.label === UNREAD) {
+    item.classList.add("unread");
     item.append(element("small", "", others.length ? `maybe ${others.join(", ")}` : "not read"));
   } else if (!token.sure) {
     item.append(element("small", "", others.length ? `or ${others.join(", ")}` : "not sure"));
