@@ -80,13 +80,13 @@ def signed_words(tokens):
 
 
 def messages(seed, count=1500, *, doubt=0.0, shake=0.0, spelling=0.05, unread=0.0):
-    """Mostly sentence-shaped, so that the grammar is reached; a fifth are shuffled."""
+    """Mostly sentence-shaped, so that the grammar is reached; the rest are short jumbles."""
     rng = random.Random(seed)
     for _ in range(count):
         slots = SLOTS * rng.choice([1, 1, 1, 2])
         labels = [rng.choice(choices) for chance, choices in slots if rng.random() < chance]
-        if rng.random() < 0.2:
-            rng.shuffle(labels)
+        if rng.random() < 0.3:
+            labels = [rng.choice(choices) for _, choices in rng.choices(SLOTS, k=rng.randint(1, 4))]
         tokens = []
         for label in labels:
             kind = Kind.NUMBER if label.isdigit() else Kind.SIGN

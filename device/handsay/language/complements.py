@@ -47,8 +47,8 @@ class Complements:
         if self._topic:
             self._objects(verb)
             require(not starts_noun(words) or words[0].can("adverb"))
-            self._object(verb, self._topic)
-            self._topic = None
+            topic, self._topic = self._topic, None
+            self._object(verb, topic)
         elif verb.can("takes_adjective") and self.adjective_is_next():
             self.adjectives()
         else:
@@ -56,6 +56,14 @@ class Complements:
         last = self.objects[-1] if self.objects else None
         if last and words[0].can("verb") and not words[0].can("stative", "adjective"):
             self._verb_after_object(verb, last)
+        elif (
+            last
+            and last.is_animate
+            and verb.key in ("take", "drive")
+            and words[0].can("destination")
+        ):
+            self.text += ["to", take_noun(words).show("known")]
+            self.extras()
         elif last and verb.can("takes_result") and self._result_is_next(verb):
             self.adjectives()
         else:
@@ -84,7 +92,8 @@ class Complements:
         self.text += map(show_alone, words.take_all("degree"))
         adjective = words.take()
         self.text.append(show_alone(adjective))
-        if words[0].key in ("and", "but", "or") and words[1].can("adjective", "degree"):
+        if words[0].key in ("and", "but", "or", "not") and words[1].can("adjective", "degree"):
+            self.text[-1] += "," if words[0].key == "not" else ""
             self.text.append(words.take().show())
             require(self.adjective_is_next())
             self.adjectives()
@@ -101,7 +110,8 @@ class Complements:
         """A noun that the word governs through a preposition: "allergic to eggs"."""
         if (link := link_after(word.key)) and starts_noun(self._words):
             noun = take_noun(self._words)
-            self.text += [link, noun.show("object" if link == "for" else "kind")]
+            require(word.key != "pain" or noun.head.can("body"))
+            self.text += [link, noun.show("object" if link in ("for", "in") else "kind")]
         self.extras()
 
     def extras(self) -> None:
@@ -114,11 +124,13 @@ class Complements:
                 verb = words.take()
                 self.text.append(verb.inflected("VB" if word.key == "to" else "VBG"))
                 self.after_verb(verb)
-            elif word.can("preposition") and starts_noun(Cursor(words.words[1:])):
+            elif word.can("preposition") and starts_noun(words.after(1)):
                 self.text.append(words.take().show())
                 noun = take_noun(words)
                 known = word.can("place") or word.key in ("to", "at", "from", "under", "near")
-                self._noun(noun, "known" if known or noun.head.can("person") else "object")
+                use: Use = "known" if known or noun.head.can("person") else "object"
+                is_bedtime = noun.head.key == "bed" and word.key in ("in", "to", "before", "for")
+                self._noun(noun, "bare" if is_bedtime else use)
             elif word.can("number") and words[1].can("period"):
                 self.text.append(take_noun(words).show("bare"))
             elif word.can("adverb", "place") or (word.can("degree") and words[1].can("adverb")):
@@ -131,7 +143,7 @@ class Complements:
 
     def _noun_is_at(self, at: int) -> bool:
         """Whether a word that could be a verb is a noun here: NEED HELP, but not HELP YOU."""
-        word, rest = self._words[at], Cursor(self._words.words[at + 1 :])
+        word, rest = self._words[at], self._words.after(at + 1)
         takes_object = starts_noun(rest) and not rest[0].can("adverb")
         if word.can("person_object"):
             takes_object = takes_object and rest[0].can("pronoun", "possessive", "person")
@@ -177,7 +189,10 @@ class Complements:
             owned = (
                 words[0].can("pronoun") and words[1].key == "name" and not verb.can("two_objects")
             )
-            self._object(verb, self._with_trailers(take_noun(words, owned=owned), verb))
+            # In GIVE MOTHER MONEY, the money is not yet hers.
+            receives = verb.can("two_objects") and not self.objects
+            noun = take_noun(words, owned=owned, owners=not receives)
+            self._object(verb, self._with_trailers(noun, verb))
 
     def _with_trailers(self, noun: Noun, verb: Word) -> Noun:
         """ASL often puts a noun's adjective or number after it."""
@@ -199,6 +214,7 @@ class Complements:
         # The same pronoun again starts a new clause.
         require(not noun.pronoun or noun.pronoun != self._agent or noun.pronoun in ("he", "she"))
         require(noun.is_animate or head.can("standalone") or not verb.can("person_object"))
+        require((verb.key, head.key) != ("eat", "drink"))
         use: Use = "object" if verb.key in _INTRODUCING else "known"
         if verb.can("motion") and (head.can("destination", "name") or head.key == "home"):
             self.text += [] if head.key == "home" else ["to"]
@@ -218,7 +234,9 @@ class Complements:
             use = "object" if verb.key in ("live", "work") else "known"
         elif (verb.key, head.key) in _UNMARKED:
             use = "bare"
-        elif verb.key in _LIKING:
+        elif verb.key in ("have", "buy"):
+            use = "new"
+        elif verb.key in _LIKING or head.key == "caption":
             use = "known" if head.can("person") and head.key not in ("baby", "child") else "kind"
         elif head.can("person") and verb.key not in ("need", "want", "have", "get", "find"):
             use = "known"
@@ -231,13 +249,13 @@ class Complements:
         """A noun with whatever is listed after it, or set against it by NOT."""
         words = self._words
         self.text.append(noun.show(use))
-        if words[0].key in ("and", "or", "not") and starts_noun(Cursor(words.words[1:])):
+        if words[0].key in ("and", "or", "not") and starts_noun(words.after(1)):
             require(not words[1].can("verb") or self._noun_is_at(1))
             if words[0].key == "not":
                 self.text[-1] += ","
             self.text.append(words.take().show())
             self._noun(take_noun(words), use)
-        elif noun.head.key == "allergy":
+        elif noun.head.can("condition"):
             self.linked(noun.head)
 
     def _verb_after_object(self, verb: Word, noun: Noun) -> None:

@@ -20,6 +20,13 @@ class Cursor:
     def __getitem__(self, at: int) -> Word:
         return self.words[at] if -len(self.words) <= at < len(self.words) else NOTHING
 
+    def before(self, at: int) -> Word:
+        return self.words[at - 1] if at else NOTHING
+
+    def after(self, count: int) -> "Cursor":
+        """A look ahead, which takes nothing from this one."""
+        return Cursor(self.words[count:])
+
     def take(self, at: int = 0) -> Word:
         require(self.words)
         return self.words.pop(at)

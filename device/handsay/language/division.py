@@ -11,7 +11,7 @@ from typing import Literal
 from handsay.language.clause import Clause
 from handsay.language.cursor import Cursor
 from handsay.language.parser import parse
-from handsay.language.words import NOTHING, Word
+from handsay.language.words import Word
 
 LONGEST_CLAUSE_WORDS = 12
 """Bounds the search, which keeps its cost linear in the message's length."""
@@ -69,7 +69,7 @@ def _parts_from(words: Cursor, start: int, breaks: Sequence[bool]) -> Iterator[t
             return
         if _cuts_off_please(words, start, end) or not (breaks[end] or _may_end(words, end)):
             continue
-        clause = parse(words.words[start:end])
+        clause = parse(tuple(words.words[start:end]))
         if not clause or not (breaks[end] or _is_complete(clause)):
             continue
         if breaks[start] or clause.person or _may_follow(clause):
@@ -77,16 +77,16 @@ def _parts_from(words: Cursor, start: int, breaks: Sequence[bool]) -> Iterator[t
 
 
 def _may_end(words: Cursor, end: int) -> bool:
-    """A NOT or a modal between two clauses could belong to either, so it is left where it is."""
+    if words[end - 1].can("two_objects") and words[end].can("pronoun"):
+        return False
+    # A NOT or a modal between two clauses could belong to either.
     return not words[end - 1].can("negation", "modal") or words[end].can("pronoun", "possessive")
 
 
 def _cuts_off_please(words: Cursor, start: int, end: int) -> bool:
     """PLEASE makes a request of LIGHT OFF, so it has to be parsed with it."""
     after = words[end].key == "please" and not words[end + 1].can("verb", "negation", "pronoun")
-    return after or (
-        _before(words, start).key == "please" and not words[start].can("pronoun", "wh")
-    )
+    return after or (words.before(start).key == "please" and not words[start].can("pronoun", "wh"))
 
 
 def _is_complete(clause: Clause) -> bool:
@@ -100,7 +100,14 @@ def _may_follow(clause: Clause) -> bool:
     verb = clause.verb
     if not verb:
         return clause.words[0].can("takes_infinitive") and len(clause.words) > 2
-    return bool(clause.rest or clause.negation or clause.modal or not verb.can("noun"))
+    # In ME EAT FINISH GO HOME, what is finished is the eating.
+    if clause.words[0].key == "finish":
+        return False
+    # In ME CANNOT WALK STAND, the last verb is no command.
+    is_plea = verb.key in ("help", "hurry", "stop")
+    return is_plea or (
+        _is_complete(clause) and bool(clause.rest or clause.negation or clause.modal)
+    )
 
 
 def _is_break(words: Cursor, at: int) -> bool:
@@ -117,6 +124,9 @@ def _is_break(words: Cursor, at: int) -> bool:
         return True
     if word.key in ("again", "slow") and words[at + 1].key == "please" and before.can("stative"):
         return True
+    # ME THIRSTY / WATER PLEASE
+    if before.can("adjective") and words.before(at - 1).can("pronoun") and word.can("noun"):
+        return words[at + 1].key == "please"
     if word.can("wh") and at == len(words) - 1 and before.can("takes_wh", "pronoun"):
         return True
     return (
@@ -128,12 +138,8 @@ def _is_break(words: Cursor, at: int) -> bool:
     )
 
 
-def _before(words: Cursor, at: int) -> Word:
-    return words[at - 1] if at else NOTHING
-
-
 def _is_greeting(words: Cursor, at: int) -> bool:
-    before, word, after = _before(words, at), words[at], words[at + 1]
+    before, word, after = words.before(at), words[at], words[at + 1]
     if not word.can("greeting"):
         return False
     if word.key == "no":
@@ -151,9 +157,9 @@ def _is_joint(words: Cursor, at: int) -> bool:
     word, after = words[at], words[at + 1]
     starts_clause = after.can("pronoun", "possessive", "person") and bool(words[at + 2].key)
     if word.key == "when":
-        return starts_clause and _before(words, at).can("pronoun", "verb", "adjective", "noun")
+        return starts_clause and words.before(at).can("pronoun", "verb", "adjective", "noun")
     if word.key == "that":
-        return starts_clause and _before(words, at).can("takes_clause")
+        return starts_clause and words.before(at).can("takes_clause")
     if word.can("preposition", "degree"):
         return word.can("conjunction") and starts_clause and (at > 0 or word.key != "before")
     return word.can("conjunction")

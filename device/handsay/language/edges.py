@@ -1,7 +1,11 @@
 """The two ends of a clause, where ASL puts times, wh-words, negation, modals and FINISH."""
 
+from collections.abc import Sequence
+
 from handsay.language.clause import NEGATORS, Clause
 from handsay.language.cursor import Cursor, require
+from handsay.language.inversions import uninvert
+from handsay.language.lexicon import Role
 from handsay.language.nouns import subject_form
 from handsay.language.times import LONGEST_TIME_WORDS, time_phrase
 from handsay.language.words import NOTHING, Word
@@ -10,9 +14,10 @@ from handsay.language.words import NOTHING, Word
 class Edges:
     """Takes these off the words and notes them, leaving the subject and predicate."""
 
-    def __init__(self, words: Cursor, clause: Clause) -> None:
-        self.words = words
-        self.clause = clause
+    def __init__(self, words: Sequence[Word]) -> None:
+        self.words = Cursor(words)
+        self.clause = Clause(words)
+        self.polite = any(word.key == "please" for word in words)
         self.closing: list[str] = []
         """What ends the English clause."""
         self.times: list[Word] = []
@@ -22,6 +27,9 @@ class Edges:
         if not self._describes_day():
             self._opening()
             self._closing()
+        signed = self.words.words
+        self.words = Cursor(uninvert(self.words, has_modal=bool(self.clause.modal)))
+        self.clause.unusual += 2 * (self.words.words != signed)
 
     def _opening(self) -> None:
         words, clause = self.words, self.clause
@@ -34,6 +42,9 @@ class Edges:
                 break
         if words[0].can("wh"):
             self._wh(words.take())
+        elif words[0].key == "you" and words[1].can("wh") and words[2].can("verb", "adjective"):
+            require(words[1].key != "who" and words[2].key not in ("happen", "wrong"))
+            self._wh(words.take(1))
         if words[0].can("modal") and words[1].can("pronoun") and words[2].can("verb", "greeting"):
             require(words[0].key != "must" and not words[0].can("negation"))
             clause.modal, clause.modal_first = words.take(), True
@@ -50,18 +61,8 @@ class Edges:
         for size in range(min(LONGEST_TIME_WORDS, len(words) - 1), 0, -1):
             span = slice(-size, None) if at_end else slice(size)
             run, neighbour = words.words[span], words[-size - 1] if at_end else words[size]
-            if at_end and neighbour.can("preposition", "determiner", "possessive", "number"):
-                if run[0].can("noun", "day") and not run[0].can("time"):
-                    continue
-            elif not at_end and run[-1].key == "before" and not neighbour.can("pronoun"):
-                continue
-            if (
-                at_end
-                and run[0].can("day_part", "period")
-                and neighbour.can("quality", "takes_infinitive")
-            ):
-                continue
-            if phrase := time_phrase(run):
+            is_bound = _belongs_to(neighbour, run[0]) if at_end else _governs(run[-1], neighbour)
+            if not is_bound and (phrase := time_phrase(run)):
                 del words.words[span]
                 self.times += run
                 return phrase
@@ -111,12 +112,12 @@ class Edges:
             require(wh == self.wh and wh.sure and not wh.spelled)
             return
         self.wh, self.wh_last, self.clause.wh = wh, True, wh.show()
+        is_counted = len(words) > 2 and words[-1].can("noun") and not words[-1].can("verb")
         if wh.key == "how" and words[-1].key in ("old", "long", "far", "tall", "big", "often"):
             self.clause.wh += " " + words.take(-1).show()
-        elif wh.key in ("how many", "how much") and words[-1].can("noun") and len(words) > 2:
-            if not words[-1].can("verb"):
-                words.words.insert(0, words.take(-1))
-                self._wh(wh)
+        elif wh.key in ("how many", "how much") and is_counted:
+            words.words.insert(0, words.take(-1))
+            self._wh(wh)
 
     def _can_finish(self, before: Word) -> bool:
         verbs = [word for word in self.words.words[:-1] if word.can("verb")]
@@ -133,3 +134,21 @@ class Edges:
             and not before.can("transitive", "preposition", "pronoun", "conjunction")
             and not any(other.can("pronoun", "person") for other in self.words.words[1:-2])
         )
+
+
+def _belongs_to(before: Word, time: Word) -> bool:
+    """FOR MONDAY, MY MORNING, NICE NIGHT."""
+    owners: tuple[Role, ...] = (
+        "preposition",
+        "determiner",
+        "possessive",
+        "number",
+        "quality",
+        "takes_infinitive",
+    )
+    return before.can(*owners) and time.can("day", "day_part", "period")
+
+
+def _governs(time: Word, after: Word) -> bool:
+    """BEFORE DINNER."""
+    return time.can("preposition") and not after.can("pronoun")

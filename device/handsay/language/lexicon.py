@@ -14,7 +14,7 @@ Role = Literal[
     "negation", "modal", "auxiliary", "preposition", "conjunction", "coordinator", "greeting",
     "opener", "before_verb", "adverb", "habit", "degree", "place",
     "time", "past", "future", "day", "day_part", "period",
-    "count", "mass", "plural", "definite", "bare", "kin", "body",
+    "count", "mass", "portion", "plural", "definite", "bare", "kin", "body",
     "person", "animal", "destination", "condition", "numbered", "valued", "compound_head",
     "transitive", "intransitive", "two_objects", "person_object", "stative", "ongoing", "completed",
     "motion", "takes_to", "takes_ing", "takes_bare", "takes_adjective", "takes_clause", "takes_wh",
@@ -38,7 +38,7 @@ def is_listed(word: str) -> bool:
 def roles_of(word: str) -> frozenset[Role]:
     """A word that is in neither the lexicon nor the dictionary is a name."""
     roles = _listed().get(word) or _guess(word)
-    if not roles or "first_name" in roles:
+    if roles <= {"first_name"}:
         return NAME
     implied: dict[Role, object] = {
         "noun": roles & _NOUNS and "standalone" not in roles,
@@ -74,7 +74,7 @@ def _guess(word: str) -> set[Role]:
         # The dictionary lists an uncountable noun among its own plurals.
         roles.add("mass" if word in forms.get("NNS", [word]) else "count")
     if "VB" in forms:
-        roles |= {"transitive", "intransitive", "inanimate"}
+        roles |= {"transitive", "intransitive"}
     if "JJ" in forms:
         roles.add("adjective")
     elif "RB" in forms:

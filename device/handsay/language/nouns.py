@@ -1,5 +1,6 @@
 """Noun phrases: pronouns, possessives, articles and plurals."""
 
+import re
 from dataclasses import dataclass
 from typing import Literal
 
@@ -10,8 +11,8 @@ from handsay.language.words import Word
 Person = Literal["i", "singular", "plural"]
 """Which form of a verb a subject takes."""
 
-Use = Literal["subject", "object", "known", "kind", "bare"]
-"""A "known" thing takes "the"; a "kind" is plural, as in "I like dogs"."""
+Use = Literal["subject", "object", "known", "new", "kind", "bare"]
+"""A "known" thing takes "the"; a "new" one never does; a "kind" is plural: "I like dogs"."""
 
 # As subject, as object, as owner.
 _PRONOUNS = {
@@ -64,7 +65,7 @@ class Noun:
             return " ".join([*map(Word.show, self.determiners), show_alone(head)])
         article = self._article(use)
         plural = self._is_counted or (use == "kind" and article == "a")
-        inflects = plural and head.can("count", "definite", "kin", "body", "person")
+        inflects = plural and head.can("count", "definite", "kin", "body", "person", "portion")
         words = [
             *(self._determiner(word) for word in self.determiners),
             *(_modifier(word, head) for word in self.modifiers),
@@ -78,8 +79,7 @@ class Noun:
     @property
     def _is_counted(self) -> bool:
         return any(
-            word.can("plural_determiner")
-            or (word.can("number") and word.key not in ("1", "one") and word.key[0] != "0")
+            is_several(word)
             or (word.key in ("more", "some", "enough", "a lot") and self.head.can("count"))
             for word in self.determiners
         )
@@ -91,7 +91,14 @@ class Noun:
             return f"{show_alone(word)} of"
         if word.key == "none":
             return word.show("no")
-        if word is self.determiners[0] and word.key in ("other", "same", "best", "first", "last"):
+        if word is self.determiners[0] and word.key in (
+            "other",
+            "same",
+            "best",
+            "first",
+            "last",
+            "next",
+        ):
             return f"the {word.show()}"
         return word.show()
 
@@ -108,13 +115,20 @@ class Noun:
             return "" if use == "subject" else "the"
         if use in ("subject", "known"):
             return "" if head.key in ("people", "help", "time") else "the"
-        if head.can("definite"):
-            return "a" if self.modifiers and self.modifiers[0].can("quality") else "the"
-        return "a" if head.can("count") and not head.can("plural") else ""
+        is_new = use == "new" or any(word.can("quality") for word in self.modifiers)
+        if head.can("definite") and not is_new:
+            return "the"
+        return "a" if head.can("count", "definite") and not head.can("plural") else ""
+
+
+def is_several(word: Word) -> bool:
+    """Whether the noun after it is plural. A number with a leading zero is a code."""
+    is_amount = word.can("number") and not re.fullmatch(r"1|one|0\d+", word.key)
+    return is_amount or word.can("plural_determiner")
 
 
 def subject_form(word: Word) -> str:
-    """ "I" for ME, and nothing for a word that is not a pronoun."""
+    """ME is "I". Nothing for a word that is not a pronoun."""
     return _PRONOUNS[word.key][0] if word.can("pronoun") else ""
 
 
@@ -132,15 +146,20 @@ def starts_noun(words: Cursor) -> bool:
     )
 
 
-def take_noun(words: Cursor, *, before_verb: bool = False, owned: bool = False) -> Noun:
-    """The noun phrase that the words start with. If `owned`, a pronoun is its possessive."""
+def take_noun(
+    words: Cursor, *, before_verb: bool = False, owned: bool = False, owners: bool = True
+) -> Noun:
+    """The noun phrase that the words start with.
+
+    If `owned`, a pronoun is its possessive. With `owners`, a person owns the noun that follows.
+    """
     if (
         words[0].can("pronoun")
         and not owned
         and not (words[0].key == "her" and words[1].can("noun"))
     ):
         return Noun(words.take())
-    if before_verb and words[0].key in ("this", "that") and words[1].can("possessive", "name"):
+    if _stands_alone(words, before_verb):
         return Noun(words.take())
     determiners = [words.take()] if words[0].can("pronoun") or words[0].key == "little bit" else []
     determiners += words.take_all("determiner", "possessive", "number")
@@ -165,14 +184,30 @@ def take_noun(words: Cursor, *, before_verb: bool = False, owned: bool = False) 
     require(head.can("noun"))
     is_predicate = before_verb and determiners and head.can("body") and len(words) == 1
     while _continues(head, words[0], before_verb) and not is_predicate:
+        if head.can("person") and not owners and not words[0].can("name"):
+            break
         modifiers.append(head)
         head = words.take()
     label = []
-    if head.can("person") and words[0].can("name") and not (before_verb and len(words) == 1):
+    if (
+        head.can("person")
+        and words[0].can("name")
+        and not (before_verb and determiners and len(words) == 1)
+    ):
         label = words.take_all("name")
     elif head.can("numbered") and not words[1].can("noun") and not (before_verb and determiners):
         label = words.take_all("number")
     return Noun(head, tuple(determiners), tuple(modifiers), tuple(label))
+
+
+def _stands_alone(words: Cursor, before_verb: bool) -> bool:
+    """NOTHING WRONG, THAT MY BOOK, THAT ENOUGH."""
+    word, following = words[0], words[1]
+    if before_verb and word.key in ("this", "that"):
+        return following.can("possessive", "name") or (
+            following.can("standalone") and len(words) == 2
+        )
+    return word.can("standalone") and not word.can("determiner", "degree")
 
 
 def _continues(noun: Word, following: Word, before_verb: bool) -> bool:
@@ -185,13 +220,14 @@ def _continues(noun: Word, following: Word, before_verb: bool) -> bool:
         return not following.can("verb", "adjective") and not (
             before_verb and following.can("condition") and following.key != "appointment"
         )
-    if noun.key in ("name", "allergy"):
+    if noun.key in ("name", "allergy") or (noun.key == "pain" and following.can("body")):
         return False
     return following.can("compound_head") or not (before_verb or following.can("verb", "adjective"))
 
 
 def _modifier(word: Word, head: Word) -> str:
     owns = word.can("person", "animal") and not word.can("adjective") and not head.can("name")
-    if owns and not word.can("plural") and word.key not in ("baby", "dog", "cat", "student"):
-        return word.show() + "'s" if word.spelled else word.show(word.text + "'s")
-    return word.show(word.text + "'s") if owns and head.key == "name" else word.show()
+    is_kind = word.can("plural", "animal") or word.key in ("baby", "student")
+    if not owns or (is_kind and head.key != "name"):
+        return word.show()
+    return word.show() + "'s" if word.spelled else word.show(word.text + "'s")

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from handsay.language.cursor import Cursor
-from handsay.language.nouns import Noun
+from handsay.language.nouns import Noun, is_several
 from handsay.language.words import MAYBE_NOT, Word, is_shaken
 
 
@@ -19,8 +19,8 @@ def in_signed_order(words: Sequence[Word]) -> str:
         return Noun(run[0], (run[1],)).show("bare")
     shown = [word.show() for word in words]
     for at, word in enumerate(words):
-        before, after = run[at - 1] if at else None, run[at + 1]
-        is_subject = not (before and before.can("verb", "preposition", "pronoun")) and after.can(
+        before, after = run.before(at), run[at + 1]
+        is_subject = not before.can("verb", "preposition", "pronoun") and after.can(
             "verb",
             "auxiliary",
             "inflected",
@@ -32,9 +32,10 @@ def in_signed_order(words: Sequence[Word]) -> str:
         )
         if word.key == "me" and is_subject:
             shown[at] = word.show("I")
-        elif before and before.can("number", "plural_determiner") and word.can("count"):
-            if not after.can("noun") and not word.can("verb"):
-                shown[at] = Noun(word, (before,)).show("bare").removeprefix(before.show() + " ")
+        elif (
+            is_several(before) and word.can("count") and not (word.can("verb") or after.can("noun"))
+        ):
+            shown[at] = word.inflected("NNS")
     return _with_shake(words, shown)
 
 

@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from typing import Literal
 
 from handsay.language.nouns import Noun
-from handsay.language.words import Word
+from handsay.language.words import TIME_POINTERS, Word
 
 Tense = Literal["past", "present", "future"]
 
 LONGEST_TIME_WORDS = 3
 
-_POINTERS = ("last", "next", "this", "every", "all", "past")
 _ALONE = {
     "morning": "in the",
     "afternoon": "in the",
@@ -36,7 +35,9 @@ def time_phrase(words: Sequence[Word]) -> str:
             return shown
         case [day, part] if day.can("time", "day") and part.can("day_part") and day.key != "now":
             return f"on {shown}" if day.can("day") else shown
-        case [pointer, unit] if pointer.key in _POINTERS and unit.can("period", "day", "day_part"):
+        case [pointer, unit] if pointer.key in TIME_POINTERS and unit.can(
+            "period", "day", "day_part"
+        ):
             return shown
         case [number, unit, way] if number.can("number") and unit.can("period"):
             if way.key in ("ago", "past", "before", "later"):

@@ -3,7 +3,7 @@
 from handsay.language.clause import Clause
 from handsay.language.dictionary import Tag
 from handsay.language.lexicon import inflect
-from handsay.language.words import MAYBE_NOT, is_shaken
+from handsay.language.words import DOUBT, MAYBE_NOT, is_shaken
 
 _BE = {"i": ("am", "was"), "singular": ("is", "was"), "plural": ("are", "were")}
 _CONTRACTIONS = {"can": "can't", "will": "won't"} | {
@@ -109,7 +109,7 @@ def _is_under_way(clause: Clause) -> bool:
     if "please" in keys or keys & {"when", "how", "what time"}:
         return False
     # YOU WAIT and YOU COME are as likely to be requests.
-    if clause.subject.startswith("you") and clause.person == "plural" and not clause.wh:
+    if clause.subject.removesuffix(DOUBT) == "you" and not clause.wh:
         return False
     return verb.can("ongoing") or ("now" in keys and not verb.can("stative", "completed"))
 

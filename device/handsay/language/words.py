@@ -1,6 +1,7 @@
 """Tokens as English words, each carrying its doubt."""
 
 import re
+import string
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -11,6 +12,7 @@ from handsay.reading.tokens import UNREAD, Kind, Token
 DOUBT = "(?)"
 MAYBE_NOT = "[not?]"
 PUNCTUATION = frozenset(".,;?!")
+TIME_POINTERS = ("last", "next", "this", "every", "all", "past")
 
 # The grammar would change or absorb these, which a spelled word must never be.
 _REWORDED: frozenset[Role] = frozenset({"pronoun", "possessive", "negation", "modal"})
@@ -51,10 +53,7 @@ def english_words(tokens: Sequence[Token]) -> list[Word]:
         word = _word(token)
         if _is_named(word, words[-3:]):
             word = replace(word, text=_as_name(word.key), roles=NAME)
-        if word.key.partition(" ")[0] in ("don't", "dont") and not word.spelled:
-            words += _split_dont(word)
-        else:
-            words.append(word)
+        words += _split(word)
     for at, word in enumerate(words):
         if word.key == "a" and _is_article(words[max(at - 1, 0) : at], words[at + 1 : at + 2]):
             words[at] = replace(word, text="a", roles=roles_of("a"))
@@ -115,19 +114,28 @@ def _word(token: Token) -> Word:
         return replace(word, text=_phrase_text(key), roles=_phrase_roles(key))
     roles = NAME if len(key) == 1 and key != "i" else roles_of(key)
     if word.spelled and (roles & _REWORDED or key == "finish") and key not in ("i", "you", "no"):
-        roles = frozenset({"auxiliary"}) | (roles & {"negation"})
+        roles = frozenset({"auxiliary", "negation"} if "negation" in roles else {"auxiliary"})
     return replace(word, text=_cased(key, roles), roles=roles)
 
 
-def _split_dont(word: Word) -> list[Word]:
-    """DON'T WANT is NOT and WANT. A longer phrase stays whole."""
-    verb = word.key.partition(" ")[2]
-    negation = replace(word, key="not", text="don't", roles=roles_of("not"))
-    if not verb:
-        return [negation]
-    if " " in verb or "verb" not in roles_of(verb):
+def _split(word: Word) -> list[Word]:
+    """DON'T WANT is NOT and WANT, and LAST WEEK is two words. Other phrases stay whole."""
+    first, _, second = word.key.partition(" ")
+    if first in ("don't", "dont") and not word.spelled:
+        lead = replace(word, key="not", text="don't", roles=roles_of("not"))
+        if not second:
+            return [lead]
+        follows: set[Role] = {"verb"}
+    elif second and first in TIME_POINTERS:
+        lead = replace(word, key=first, text=first, roles=roles_of(first))
+        follows = {"period", "day", "day_part"}
+    else:
         return [word]
-    return [replace(negation, sure=True), replace(word, key=verb, text=verb, roles=roles_of(verb))]
+    roles = roles_of(second)
+    if not roles & follows:
+        return [word]
+    last = replace(word, key=second, text=_cased(second, roles), roles=roles)
+    return [replace(lead, sure=True), last]
 
 
 def _phrase_text(phrase: str) -> str:
@@ -142,13 +150,16 @@ def _phrase_roles(phrase: str) -> frozenset[Role]:
     parts = [roles_of(part) for part in re.findall(r"\w[\w']*", phrase)]
     if any("negation" in part for part in parts):
         return frozenset({"phrase", "negation"})
+    if parts and "wh" in parts[0]:
+        return frozenset({"phrase", "wh"})
     if (
         parts
         and "noun" in parts[-1]
         and ("verb" not in parts[0] or "adjective" in parts[0])
         and all(part & {"noun", "adjective", "possessive"} for part in parts)
     ):
-        return frozenset({"noun", "bare"}) | (parts[-1] & {"person", "plural"})
+        thing: frozenset[Role] = frozenset({"noun", "bare"})
+        return thing | (parts[-1] & {"person", "plural"})
     return frozenset({"phrase"})
 
 
@@ -158,7 +169,7 @@ def _cased(key: str, roles: frozenset[Role]) -> str:
     if "upper_case" in roles:
         return key.upper()
     if roles & {"capitalised", "day"} or key.partition("'")[0] == "i":
-        return key.capitalize()
+        return string.capwords(key)
     return key
 
 
@@ -167,12 +178,15 @@ def _as_name(key: str) -> str:
 
 
 def _is_named(word: Word, before: Sequence[Word]) -> bool:
-    """Spelling after NAME, NAME IS or NAME and a first name is a name, whatever else it spells."""
+    """Whether a spelled word is a name here, whatever else it spells."""
     keys = [earlier.key for earlier in before]
     if not word.spelled or word.key in ("is", "was"):
         return False
-    surname = "name" in keys and before[-1].can("name") and word.can("noun", "adjective")
-    return keys[-1:] == ["name"] or keys[-2:] == ["name", "is"] or surname
+    if word.can("first_name") or keys[-1:] == ["name"] or keys[-2:] == ["name", "is"]:
+        return True
+    has_title = keys[-1:] == ["doctor"] and not is_listed(word.key)
+    has_first_name = "name" in keys and before[-1].can("name")
+    return (has_title or has_first_name) and word.can("noun", "adjective")
 
 
 def _is_article(before: Sequence[Word], after: Sequence[Word]) -> bool:
