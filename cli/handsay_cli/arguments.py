@@ -26,7 +26,13 @@ def parse(argv: Sequence[str] | None) -> Namespace:
     commands = parser.add_subparsers(dest="command", title="commands", metavar="COMMAND")
     for add in (_run, _transcribe, _track, _teach, _signs, _compose, _bench):
         add(commands)
-    arguments = parser.parse_args(argv)
+    arguments, rest = parser.parse_known_args(argv)
+    # argparse ends a list at the first option, but people put options anywhere.
+    lists = [value for value in vars(arguments).values() if isinstance(value, list)]
+    for word in rest:
+        if word.startswith("-") or not lists:
+            parser.error(f"unrecognised argument: {word}")
+        lists[0].append(word)
     if arguments.version:
         from importlib.metadata import version
 

@@ -43,6 +43,6 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         if isinstance(error, BrokenPipeError):
             return 128 + signal.SIGPIPE
-        complain(error)
+        complain(f"{error.filename or 'Input or output'} failed: {error.strerror or error}.")
         return 1
     return status

@@ -15,7 +15,7 @@ def write_video(path, pictures, rate=10, stamps=None, codec="libx264", prepare=N
     pictures = list(pictures)
     with av.open(str(path), "w", options=options) as container:
         stream = container.add_stream(codec, rate, options={"preset": "ultrafast", "crf": "16"})
-        stream.height, stream.width = pictures[0].shape[:2]
+        stream.codec_context.height, stream.codec_context.width = pictures[0].shape[:2]
         stream.codec_context.time_base = Fraction(1, 1000)
         stream.codec_context.thread_count = 1
         if prepare:

@@ -151,6 +151,12 @@ def test_pi_camera_that_can_focus_is_told_to(box, pi_camera):
         assert pi_camera.configuration["controls"]["AfMode"] == 2
 
 
+def test_usb_camera_that_picamera2_finds_is_pointed_to_the_right_source(handsay, pi_camera):
+    pi_camera.sensor_modes = [{"format": "MJPEG"}, {"format": "YUYV"}]
+    assert "--source webcam" in handsay("run", "--port", 0).err
+    assert not pi_camera.open
+
+
 def test_loose_ribbon_cable_is_reported_and_recovered_from(box, pi_camera):
     with open_source("picamera", box.health) as frames:
         fail, mend = (lambda v=v: setattr(pi_camera, "cable_in", v) for v in (False, True))

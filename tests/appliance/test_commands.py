@@ -37,7 +37,7 @@ def test_drawn_signers_words_are_read_from_its_pixels():
 def test_video_and_its_recording_give_the_same_json(handsay, hi_video, tmp_path):
     assert handsay("track", hi_video, "--out", "a/b").out == "a/b/hi.npz\n"
     assert len(read_recording(Path("a/b/hi.npz"))) == 53
-    result = handsay("transcribe", hi_video, "a/b/hi.npz", "--format", "json")
+    result = handsay("transcribe", hi_video, "--format", "json", "a/b/hi.npz")
     video, recording = map(json.loads, result.out.splitlines())
     assert (result.status, result.err) == (0, "")
     assert video == recording | {"input": str(hi_video)}
@@ -102,6 +102,7 @@ def test_unusable_file_gets_one_line_that_names_it(handsay, command, hi_video):
         ("transcribe a.npz --config absent.toml", 1, "absent.toml"),
         ("transcribe a.npz --data-dir a.npz", 1, "a.npz"),
         ("transcribe a.npz --mode fast", 2, "'auto'"),
+        ("transcribe a.npz --fast", 2, "--fast"),
         ("track a.npz --out a.npz", 1, "a.npz"),
         ("run --port 70000", 2, "65535"),
         ("run --phone-port 8443", 2, "--phone-port"),

@@ -95,10 +95,12 @@ def test_picture_over_the_limit_is_refused(tmp_path):
         frames_of(path)
 
 
-@pytest.mark.parametrize("name", ["cut.mp4", "cut.mkv"])
-def test_video_that_ends_early_gives_what_it_has_and_says_so(tmp_path, caplog, name):
+@pytest.mark.parametrize(
+    ("name", "options"), [("cut.mp4", {"movflags": "faststart"}), ("cut.mkv", {})]
+)
+def test_video_that_ends_early_gives_what_it_has_and_says_so(tmp_path, caplog, name, options):
     noise = np.random.default_rng(0).integers(0, 255, (40, 48, 64, 3), np.uint8)
-    path = write_video(tmp_path / name, noise, movflags="faststart")
+    path = write_video(tmp_path / name, noise, **options)
     os.truncate(path, path.stat().st_size // 2)
     assert 10 < len(frames_of(path)) < 30
     assert "ends early" in caplog.text

@@ -1,6 +1,5 @@
 """`handsay compose`"""
 
-import sys
 from argparse import Namespace
 from functools import partial
 
@@ -8,6 +7,7 @@ from handsay.errors import InputError
 from handsay.language.sentence import compose_glosses
 from handsay_cli.options import settings_from
 
+STANDARD_INPUT = 0
 LONGEST_LINE = 100_000
 """Characters."""
 
@@ -18,7 +18,7 @@ def main(arguments: Namespace) -> int:
         print(compose_glosses(" ".join(arguments.glosses).split()))
         return 0
     try:
-        with open(sys.stdin.fileno(), encoding="utf-8-sig", closefd=False) as lines:
+        with open(STANDARD_INPUT, encoding="utf-8-sig", closefd=False) as lines:
             for number, line in enumerate(iter(partial(lines.readline, LONGEST_LINE + 1), ""), 1):
                 if len(line.rstrip("\n")) > LONGEST_LINE:
                     raise InputError(f"Line {number} is over {LONGEST_LINE:,} characters.")

@@ -58,8 +58,11 @@ def picamera() -> Iterator[Capture]:
 
 
 def _configuration(camera: Any) -> Any:
+    modes = [mode for mode in camera.sensor_modes if "crop_limits" in mode]
+    if not modes:
+        raise CameraError("The camera is a USB one, not a Pi camera. Use --source webcam.")
     # Left to itself, picamera2 serves a small picture from a cropped mode, and hands fall outside.
-    mode = max(camera.sensor_modes, key=_suitability)
+    mode = max(modes, key=_suitability)
     width, height = mode["size"]
     wanted = {"AfMode": CONTINUOUS_FOCUS, "AeExposureMode": SHORT_EXPOSURE}
     controls = {name: value for name, value in wanted.items() if name in camera.camera_controls}

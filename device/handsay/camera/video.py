@@ -5,7 +5,7 @@ import math
 from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import av
 import numpy as np
@@ -35,6 +35,10 @@ ONE_LOCAL_FILE = {
     "protocol_whitelist": "none",
 }
 SIZE_LIMIT = {"max_pixels": str(LARGEST_PIXELS)}
+# Ordinary files have tags that are not UTF-8. PyAV 19 accepts them, and has dropped this option.
+ANY_TAGS: dict[str, Any] = (
+    {"metadata_errors": "ignore"} if int(av.__version__.split(".")[0]) < 19 else {}
+)
 
 
 class Video:
@@ -47,9 +51,7 @@ class Video:
             file = stack.enter_context(open_input(path))
             try:
                 self._container = stack.enter_context(
-                    av.open(
-                        file, "r", options=ONE_LOCAL_FILE | SIZE_LIMIT, metadata_errors="ignore"
-                    )
+                    av.open(file, "r", options=ONE_LOCAL_FILE | SIZE_LIMIT, **ANY_TAGS)
                 )
             except (av.FFmpegError, OSError) as error:
                 raise InputError(
@@ -97,9 +99,10 @@ class Video:
             raise InputError(f"{self.path} has no video in it.")
         if self._container.metadata.get("major_brand") in ("heic", "heix", "mif1"):
             raise InputError(f"{self.path} is a HEIC photo, which is in tiles. Save it as JPEG.")
-        if stream.codec_context is None or stream.width * stream.height > LARGEST_PIXELS:
+        decoder = stream.codec_context
+        if decoder is None or decoder.width * decoder.height > LARGEST_PIXELS:
             raise self._unreadable()
-        stream.codec_context.options = dict(SIZE_LIMIT)
+        decoder.options = dict(SIZE_LIMIT)
         return stream
 
     def _unreadable(self) -> InputError:

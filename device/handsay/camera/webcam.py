@@ -47,5 +47,7 @@ def webcam(index: int) -> Iterator[Capture]:
         device.set(cv2.CAP_PROP_FRAME_HEIGHT, HEIGHT)
         device.set(cv2.CAP_PROP_FPS, FRAMES_PER_SECOND)
         yield capture
+    except cv2.error as error:
+        raise CameraError(f"webcam:{index} sent a broken picture. Check the cable.") from error
     finally:
         device.release()

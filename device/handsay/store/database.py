@@ -70,11 +70,10 @@ class Database:
     def reading(self) -> Iterator[sqlite3.Connection]:
         """A connection for the calling thread. With no write-ahead log, reading writes nothing."""
         address = f"{self.path.as_uri()}?mode=rw"
-        with (
-            self._explained(),
-            closing(sqlite3.connect(address, LOCK_SECONDS, isolation_level=None, uri=True)) as link,
-        ):
-            yield link
+        with self._explained():
+            link = sqlite3.connect(address, timeout=LOCK_SECONDS, isolation_level=None, uri=True)
+            with closing(link):
+                yield link
 
     def write(self, change: Callable[[sqlite3.Connection], Result]) -> Future[Result]:
         """Queues one transaction. It has reached the disk when the future is done."""
