@@ -33,7 +33,9 @@ def in_signed_order(words: Sequence[Word]) -> str:
         if word.key == "me" and is_subject:
             shown[at] = word.show("I")
         elif (
-            is_several(before) and word.can("count") and not (word.can("verb") or after.can("noun"))
+            is_several(before)
+            and word.can("count")
+            and not (word.can("verb") or after.can("noun", "unread"))
         ):
             shown[at] = word.inflected("NNS")
     return _with_shake(words, shown)
