@@ -1,6 +1,7 @@
 """Each part's state, for the lights, the page and whoever looks after the box."""
 
 import logging
+import math
 import threading
 import time
 from collections import deque
@@ -38,7 +39,7 @@ class Health:
         self._clock = clock
         self._lock = threading.RLock()
         self._parts: dict[str, PartState] = {}
-        self._last_turn = clock()
+        self._last_turn = math.inf  # A slow start is not a hang.
         self._frames = 0
         self._frame_times: deque[float] = deque(maxlen=1000)
 
@@ -50,7 +51,9 @@ class Health:
 
     def loop_turned(self, with_frame: bool) -> None:
         with self._lock:
-            self._last_turn = self._clock()
+            before, self._last_turn = self._last_turn, self._clock()
+            if self._last_turn - before >= STUCK_SECONDS:
+                self._events.publish(self.checkup(), standing=True)
             if with_frame:
                 self._frames += 1
                 self._frame_times.append(self._last_turn)

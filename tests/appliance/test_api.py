@@ -48,6 +48,7 @@ def test_stream_resumes_after_the_last_message_seen(served):
 def test_quiet_stream_keeps_sending_health(served, clock):
     events = events_in(request(served.port, "/api/events"))
     assert next(events)[1]["ok"]
+    served.health.loop_turned(with_frame=False)
     clock.sleep(10)
     assert not next(data for _, data in events if not data["ok"])["parts"]["pipeline"]["ok"]
 

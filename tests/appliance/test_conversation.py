@@ -9,6 +9,7 @@ from handsay.conversation.conversation import LONGEST_MESSAGE_TOKENS, Conversati
 from handsay.conversation.history import RETRY_SECONDS, History
 from handsay.conversation.message import Draft, Message
 from handsay.events import BACKLOG
+from handsay.health import Checkup
 from handsay.language.sentence import compose
 from handsay.reading.tokens import Alternative, Kind, MotionState, Reading, Token
 from handsay.store.database import FILE_NAME, Database, StoreError
@@ -112,11 +113,14 @@ def test_subscriber_that_never_reads_costs_the_sender_nothing(box):
         assert subscription.next(0) == BACKLOG
 
 
-def test_loop_that_stops_turning_is_a_fault(box, clock):
-    box.health.loop_turned(with_frame=False)
-    assert box.health.checkup().ok
+def test_loop_that_stops_turning_is_a_fault_until_it_turns_again(box, clock, heard):
     clock.sleep(6)
-    assert not box.health.checkup().parts["pipeline"].ok
+    assert box.health.checkup().ok
+    box.health.loop_turned(with_frame=False)
+    clock.sleep(6)
+    box.health.working("camera", "Watching.")
+    box.health.loop_turned(with_frame=False)
+    assert [heard(Checkup).parts["pipeline"].ok for _ in range(3)] == [True, False, True]
 
 
 def test_data_is_private_to_its_owner(box):

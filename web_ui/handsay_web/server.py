@@ -1,5 +1,6 @@
 """The loopback listener."""
 
+import signal
 import threading
 from typing import Self
 
@@ -32,7 +33,10 @@ class Listener:
         self._server.max_request_header_size = LARGEST_REQUEST_BYTES
         self._server.max_request_body_size = LARGEST_REQUEST_BYTES
         try:
-            self._server.prepare()
+            self._prepare()
+        except KeyboardInterrupt:
+            self._server.stop()
+            raise
         except OSError as error:
             raise HandsayError(
                 f"Port {port} is already in use, or is not allowed. Choose another with --port."
@@ -48,3 +52,11 @@ class Listener:
     def serve(self, app: Flask) -> None:
         self._server.wsgi_app = app
         threading.Thread(target=self._server.serve, name="listener", daemon=True).start()
+
+    def _prepare(self) -> None:
+        """Interrupted halfway, cheroot loses track of its threads, and the process never ends."""
+        before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGTERM})
+        try:
+            self._server.prepare()
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, before)

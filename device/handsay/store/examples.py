@@ -11,7 +11,7 @@ from handsay.errors import InputError
 from handsay.reading.example import Example
 from handsay.recordings.recording import Recording
 from handsay.store.database import Database
-from handsay.teaching.limits import MOST_SIGNS, MOST_TAKES
+from handsay.teaching.limits import MOST_FRAMES, MOST_SIGNS, MOST_TAKES
 
 FRAME = np.dtype(
     [("time", "<f8"), ("hands", "<f4", (2, 21, 3)), ("head", "<f4", 3), ("face", "<f4", (6, 2))]
@@ -49,8 +49,12 @@ class ExampleTable:
                 map(_row, examples),
             ).rowcount
             takes = _takes(connection)
-            if len(takes) > MOST_SIGNS:
-                raise InputError(f"That would be over {MOST_SIGNS:,} taught signs. Remove some.")
+            (size,) = connection.execute("SELECT total(length(frames)) FROM examples").fetchone()
+            if len(takes) > MOST_SIGNS or size > MOST_FRAMES * FRAME.itemsize:
+                raise InputError(
+                    f"That would be over {MOST_SIGNS:,} taught signs, "
+                    f"or {MOST_FRAMES:,} frames of examples. Remove some signs."
+                )
             for name, count in takes.items():
                 if count > MOST_TAKES:
                     raise InputError(

@@ -14,6 +14,8 @@ MOST_CLIPS_AT_ONCE = 5
 MOST_TAKES = 20
 """For one sign, over all the times it is taught."""
 MOST_SIGNS = 5000
+MOST_FRAMES = 1_500_000
+"""In all examples together: 14 hours at 30 a second. An export of them can still be imported."""
 
 
 def sign_name(typed: str) -> str:
