@@ -22,6 +22,10 @@ class Detection:
     """(N, 2): key points, in picture heights."""
     score: float
 
+    def moved(self, x: float, y: float) -> "Detection":
+        points = self.points + np.array([x, y], np.float32)
+        return Detection(self.box.moved(x, y), points, self.score)
+
 
 class Detector:
     """`grids` gives each output layer's stride in pixels and its anchors for each cell."""
@@ -40,8 +44,8 @@ class Detector:
             return []
         hits = hits[np.argsort(-logits[hits, 0], kind="stable")]
         scores = 1 / (1 + np.exp(-logits[hits, 0]))
-        pairs = values[hits].reshape(len(hits), -1, 2) / self.size
-        sides = pairs[:, 1, 1] * crop.side
+        pairs = values[hits].reshape(len(hits), -1, 2) / np.float32(self.size)
+        sides = pairs[:, 1, 1] * np.float32(crop.side)
         points = crop.place(np.delete(pairs, 1, axis=1) + self._anchors[hits, np.newaxis])
         return _merge(points, sides, scores)
 

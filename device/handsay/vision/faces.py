@@ -15,8 +15,9 @@ MAX_FACES = 4
 
 
 class FaceFinder:
-    def __init__(self, near: Detector, far: Detector) -> None:
-        self._near, self._far = near, far
+    def __init__(self, near: Detector, far: Detector, new_score: float) -> None:
+        """A new face must score `new_score`: a hand can pass for one that is only followed."""
+        self._near, self._far, self._new_score = near, far, new_score
 
     def measure(self, pixels: Pixels, expected: Crop) -> Detection | None:
         """The face at about `expected`, if it can be seen."""
@@ -29,7 +30,12 @@ class FaceFinder:
         """The nearest few faces, largest first."""
         found = self._far.find(pixels, Crop.whole(pixels))
         boxes = sorted((face.box for face in found), key=lambda box: -box.side)
-        return [face for box in boxes[:MAX_FACES] if (face := self.measure(pixels, box))]
+        measured = (self.measure(pixels, box) for box in boxes[:MAX_FACES])
+        faces = [face for face in measured if face and face.score >= self._new_score]
+        # Somebody half out of the picture is not signing to it, however near they sit.
+        middle = Crop.whole(pixels).x
+        facing = [face for face in faces if abs(face.box.x - middle) + face.box.side / 2 < middle]
+        return facing or faces
 
     def _nearest(self, pixels: Pixels, expected: Crop) -> Detection | None:
         found = self._near.find(pixels, expected.scaled(CROP_FACES))

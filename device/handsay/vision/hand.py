@@ -17,6 +17,9 @@ STEADY_POINTS = [0, 1, 2, 3, 5, 6, 9, 10, 13, 14, 17, 18]
 DEPTH_DIVISOR = 0.4
 CROP_PALMS = 2.6
 
+# A hand's fingers lie within this many sides of its crop's centre, at under this share of its size.
+FINGERS_OFFSET, FINGERS_SIZE = 0.25, 0.65
+
 
 @dataclass(frozen=True)
 class Hand:
@@ -39,6 +42,11 @@ class Hand:
         """The mean distance between their points, in sides of the smaller crop."""
         x, y, _ = (self.points - other.points).T
         return float(np.hypot(x, y).mean()) / min(self.crop.side, other.crop.side)
+
+    def is_part_of(self, other: "Hand") -> bool:
+        """Whether this is only the other's fingers, which the network can take for a small hand."""
+        off_centre = np.abs(other.crop.locate(self.points[:, :2]).mean(axis=0) - 0.5).max()
+        return bool(off_centre < FINGERS_OFFSET and self.size < FINGERS_SIZE * other.size)
 
 
 class HandNetwork:

@@ -18,6 +18,8 @@ from handsay.vision.patch import Patch
 SIGNING_SECONDS, IDLE_SECONDS = 0.065, 0.25
 # The network measures even a motionless face this often.
 REMEASURE_SECONDS = 1.0
+# How much a face may change its look and keep its points. A turn of the head must exceed it.
+FACE_TOLERANCE = 0.35
 # Signs cover the face. It is taken to be where it was for this long, then its owner has left.
 HIDDEN_SECONDS = 1.5
 # Seconds between looks for faces in the whole picture: when it has changed and no face is known,
@@ -33,6 +35,11 @@ BACKGROUND = 0.6
 # In face heights: a palm as far away as its owner's face, the smallest that can be theirs, the
 # drop from the face to the middle of the signing space, and an arm's reach from there.
 USUAL_PALM, MIN_PALM, CHEST_DROP, REACH = 0.65, 0.22, 1.5, 5.0
+# In units of `_strain`: a new hand that is the signer's without a look for other faces, and the
+# head start that the person who has been signing gets in a close call.
+PLAIN_STRAIN, FAVOUR_STRAIN = 2.5, 0.5
+# A hand this many face heights below the face is in the lap or hanging down.
+LAP_DROP = 3.8
 # A face behind a hand that is this many times the usual size is not that hand's owner.
 FOREGROUND = 4.0
 # With no face in view, two hands are one person's within this ratio of sizes and this many palms.
@@ -66,18 +73,22 @@ class Signer:
         if cut or self._survey_due(small, time):
             self._surveyed, faceless = small, self.face is None
             self._survey(pixels, time, hands)
-            if faceless and self.face and not all(_reaches(h, self.face.box) for h in hands):
-                return False
+            if faceless and (face := self.face):
+                return all(
+                    _reaches(hand, face.box) and self._owner(hand, face, time) is face
+                    for hand in hands
+                )
         return True
 
     def claim(self, pixels: Pixels, time: float, hand: Hand, held: Sequence[Hand]) -> bool:
         """Whether a new hand is the signer's, given the hands `held` so far."""
-        if not held and time - self._survey_time > SEEK_SECONDS and not self._has_turn(time):
+        plain = self.face and self._has_turn(time) and _strain(hand, self.face.box) < PLAIN_STRAIN
+        if not plain and time - self._survey_time > SEEK_SECONDS:
             self._survey(pixels, time, held)
         if self.face is None:
             return all(_pair(hand, other) for other in held)
-        owner = min([self.face, *self._others], key=lambda face: _strain(hand, face.box))
-        if owner is self.face or self._nearly_owns(hand, self.face, owner, time):
+        owner = self._owner(hand, self.face, time)
+        if owner is self.face:
             return _reaches(hand, self.face.box)
         if held or self._has_turn(time) or owner.box.side < BACKGROUND * self.face.box.side:
             return False
@@ -87,21 +98,27 @@ class Signer:
         self._lock(pixels, time, owner)
         return True
 
+    def rests(self, hand: Hand) -> bool:
+        """Whether the hand is lower than any sign is made."""
+        face = self.face
+        return face is not None and hand.crop.y - face.box.y > LAP_DROP * face.box.side
+
     def _has_turn(self, time: float) -> bool:
         return time - self._hands_time < TURN_SECONDS
 
-    def _nearly_owns(self, hand: Hand, face: Detection, rival: Detection, time: float) -> bool:
-        """A close call goes to the person who has been signing."""
-        return self._has_turn(time) and _strain(hand, face.box) < _strain(hand, rival.box) + 0.3
+    def _owner(self, hand: Hand, signer: Detection, time: float) -> Detection:
+        favour = FAVOUR_STRAIN if self._has_turn(time) else 0.0
+        return min(
+            [signer, *self._others],
+            key=lambda face: _strain(hand, face.box) - favour * (face is signer),
+        )
 
     def _follow(self, pixels: Pixels, time: float, face: Detection, cut: bool) -> None:
         self._look_time = time
         if self._measured and time - self._measure_time < REMEASURE_SECONDS:
             measured, patch = self._measured
-            slide = patch.slide(pixels)
-            if slide is not None:
-                box = measured.box.moved(*slide.tolist())
-                self.face = Detection(box, measured.points + slide, measured.score)
+            if slide := patch.slide(pixels, FACE_TOLERANCE):
+                self.face = measured.moved(*slide)
                 self._seen_time = time
                 return
         if found := self._finder.measure(pixels, face.box):
@@ -112,7 +129,7 @@ class Signer:
 
     def _lock(self, pixels: Pixels, time: float, face: Detection) -> None:
         self.face = face
-        self._measured = face, Patch(pixels, face.box.scaled(1.3), face.points)
+        self._measured = face, Patch(pixels, face.box.scaled(1.3))
         self._look_time = self._measure_time = self._seen_time = time
 
     def _survey_due(self, small: Pixels, time: float) -> bool:
@@ -138,7 +155,9 @@ class Signer:
     ) -> Detection | None:
         """The signer's face among those just found, which come largest first."""
         if self.face is None:
-            return next((f for f in faces if all(_may_own(h, f.box) for h in hands)), None)
+            possible = [face for face in faces if all(_may_own(hand, face.box) for hand in hands)]
+            near = [face for face in possible if face.box.side >= BACKGROUND * possible[0].box.side]
+            return min(near, key=lambda f: sum(_strain(h, f.box) for h in hands), default=None)
         known = self.face.box
         same = next((face for face in faces if face.box.overlap(known) > SAME_FACE), None)
         if faces and not self._has_turn(time) and known.side < BACKGROUND * faces[0].box.side:

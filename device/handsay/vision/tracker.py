@@ -11,6 +11,7 @@ from handsay.packs import Pack
 from handsay.vision.change import is_cut, thumbnail
 from handsay.vision.crop import Crop
 from handsay.vision.detector import Detector
+from handsay.vision.exposure import Exposure
 from handsay.vision.faces import FaceFinder
 from handsay.vision.follower import POOR_FIT, Follower
 from handsay.vision.hand import Hand, HandNetwork, crop_from_palm
@@ -26,6 +27,8 @@ GAP_SECONDS = 1.0
 SAME_PALM = 0.5
 # Two readings this close, in crop sides, are of one hand.
 SAME_HAND = 0.12
+# A hand whose crop is this many picture heights leaves no small one for other windows to find.
+CLOSE_UP = 0.7
 # Palms tried in one window. More would let a crowd slow every frame.
 MAX_TRIES = 3
 # In a new scene there is no next picture to count on, so a hand is read from its own crop at once.
@@ -42,7 +45,7 @@ class Tracker:
             Detector(pack.read(f"{name}.tflite"), **pack.parameters[name])
             for name in ("palm", "face", "far_face")
         )
-        self._faces = FaceFinder(near_faces, far_faces)
+        self._faces = FaceFinder(near_faces, far_faces, pack.parameters["new_face_score"])
         self._network = HandNetwork(pack.read("hand.tflite"), **pack.parameters["hand"])
         self.reset()
 
@@ -50,6 +53,7 @@ class Tracker:
         """Forgets the signer, ready for another stream."""
         self._signer = Signer(self._faces)
         self._search = Search()
+        self._exposure = Exposure()
         self._slots: list[Follower | None] = [None, None]
         self._last_places: list[Crop | None] = [None, None]
         self._time = -math.inf
@@ -65,13 +69,17 @@ class Tracker:
             self.reset()
         cut = self._small is None or time - self._time > GAP_SECONDS or is_cut(small, self._small)
         self._time, self._small = time, small
-        if cut:
+        held = [] if cut else self._hands()
+        kept = self._signer.watch(pixels, self._exposure.apply(small), time, held, cut)
+        if cut or not kept:
             self._slots, self._search = [None, None], Search()
+        face = self._signer.face.box if self._signer.face else None
+        self._exposure.meter(small, face or (held[0].crop if held else None))
+        pixels, small = self._exposure.apply(pixels), self._exposure.apply(small)
         self._follow_hands(pixels, time)
-        if not self._signer.watch(pixels, small, time, self._hands(), cut):
-            self._slots, self._search = [None, None], Search()
         if None in self._slots:
-            self._find_hands(pixels, small, time, PHOTO_FIT if cut else POOR_FIT)
+            windows = self._search.windows(time, small, face, [h.crop for h in self._hands()])
+            self._find_hands(pixels, time, windows, PHOTO_FIT if cut else POOR_FIT)
         return self._landmarks(time)
 
     def _hands(self) -> list[Hand]:
@@ -80,7 +88,7 @@ class Tracker:
     def _follow_hands(self, pixels: Pixels, time: float) -> None:
         before = [follower and follower.hand for follower in self._slots]
         for slot, follower in enumerate(self._slots):
-            if follower and not follower.follow(pixels, time):
+            if follower and not follower.follow(pixels, time, self._signer.rests(follower.hand)):
                 self._drop(slot, time, follower.hand)
         hands = self._hands()
         if len(hands) == 2 and hands[0].distance(hands[1]) < SAME_HAND:
@@ -93,9 +101,8 @@ class Tracker:
         self._slots[slot] = None
         self._search.lost(time, last_seen.crop)
 
-    def _find_hands(self, pixels: Pixels, small: Pixels, time: float, min_fit: float) -> None:
-        face = self._signer.face and self._signer.face.box
-        for window in self._search.windows(time, small, face, [h.crop for h in self._hands()]):
+    def _find_hands(self, pixels: Pixels, time: float, windows: list[Crop], min_fit: float) -> None:
+        for window in windows:
             palms = self._palms.find(pixels, window)
             palms.sort(key=lambda palm: -palm.score * palm.box.side)
             for crop in map(crop_from_palm, palms[:MAX_TRIES]):
@@ -103,15 +110,24 @@ class Tracker:
                 if len(held) == 2 or any(crop.overlap(other.crop) > SAME_PALM for other in held):
                     continue
                 hand = self._network.read_closely(pixels, crop, min_fit)
-                if hand is None or any(hand.distance(other) < SAME_HAND for other in held):
-                    continue
-                if self._signer.claim(pixels, time, hand, held):
-                    self._slots[self._slot_for(hand)] = Follower(self._network, hand, time)
-            if self._hands():
+                if hand:
+                    self._adopt(pixels, time, hand)
+            if None not in self._slots or any(h.crop.side > CLOSE_UP for h in self._hands()):
                 return
 
+    def _adopt(self, pixels: Pixels, time: float, hand: Hand) -> None:
+        for slot, follower in enumerate(self._slots):
+            if follower and follower.hand.is_part_of(hand):
+                self._slots[slot] = Follower(self._network, hand, time)
+                return
+        held = self._hands()
+        if any(hand.distance(other) < SAME_HAND or hand.is_part_of(other) for other in held):
+            return
+        if self._signer.claim(pixels, time, hand, held):
+            self._slots[self._slot_for(hand)] = Follower(self._network, hand, time)
+
     def _slot_for(self, hand: Hand) -> int:
-        """The free slot whose last hand was nearest, so that a hand which is found again returns."""
+        """The free slot whose last hand was nearest, so that a hand found again gets its own."""
 
         def distance(slot: int) -> float:
             last = self._last_places[slot]

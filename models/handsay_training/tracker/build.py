@@ -33,7 +33,7 @@ SOURCES = {
 """Each network's file in the wheel, and the start of its SHA-256."""
 TWO_GRIDS = [[8, 2], [16, 6]]
 # The palm threshold is half MediaPipe's: the input is smaller, and the hand network checks each.
-PALM_SCORE, FACE_SCORE, PRESENCE = 0.25, 0.5, 0.5
+PALM_SCORE, FACE_SCORE, NEW_FACE_SCORE, PRESENCE = 0.25, 0.5, 0.6, 0.5
 # The palm network is convolutional, so it runs at 128 pixels for less than half the cost of 192.
 PALM_PIXELS = 128
 # Ranges are measured on many pictures, since a clipped activation does harm; weights need fewer.
@@ -45,15 +45,15 @@ def build_tracker_pack(
     weights: Path = Path(".venv-reference"), folder: Path = SHIPPED / "tracker"
 ) -> None:
     """`weights` is any folder with mediapipe 0.10.21 installed or unzipped somewhere below it."""
-    originals = {name: _original(weights, *source) for name, source in SOURCES.items()}
+    originals = {name: original(weights, name) for name in SOURCES}
     float_hand = HandNetwork(with_byte_input(originals["hand"], low=0), PRESENCE)
     float_palm = Detector(with_byte_input(originals["palm"], low=0), TWO_GRIDS, min_score=0.5)
     scenes = Scenes(load_photos(datasets(), float_palm, float_hand), _rooms(), seed=0)
     hand = read_graph(originals["hand"], outputs=2)
     palm = read_graph(originals["palm"], outputs=2, size=PALM_PIXELS)
     files = {
-        "hand.tflite": _int8(hand, [scenes.hand_crop(hand.size) for _ in range(RANGE_PICTURES)]),
-        "palm.tflite": _int8(palm, [scenes.wide_view(palm.size) for _ in range(RANGE_PICTURES)]),
+        "hand.tflite": to_int8(hand, [scenes.hand_crop(hand.size) for _ in range(RANGE_PICTURES)]),
+        "palm.tflite": to_int8(palm, [scenes.wide_view(palm.size) for _ in range(RANGE_PICTURES)]),
         "face.tflite": with_byte_input(originals["face"], low=-1),
         "far_face.tflite": with_byte_input(originals["far_face"], low=-1),
     }
@@ -62,6 +62,7 @@ def build_tracker_pack(
         "palm": {"grids": TWO_GRIDS, "min_score": PALM_SCORE},
         "face": {"grids": TWO_GRIDS, "min_score": FACE_SCORE},
         "far_face": {"grids": [[4, 1]], "min_score": FACE_SCORE},
+        "new_face_score": NEW_FACE_SCORE,
     }
     write_pack(
         folder,
@@ -76,7 +77,8 @@ def build_tracker_pack(
     (folder / CARD).write_text(model_card(pack, float_hand), encoding="utf-8")
 
 
-def _original(weights: Path, name: str, checksum: str) -> bytes:
+def original(weights: Path, network: str) -> bytes:
+    name, checksum = SOURCES[network]
     for path in weights.rglob(name):
         content = path.read_bytes()
         if hashlib.sha256(content).hexdigest().startswith(checksum):
@@ -93,7 +95,7 @@ def _rooms() -> list[Pixels]:
     return rooms
 
 
-def _int8(graph: Graph, calibration: list[Pixels]) -> bytes:
+def to_int8(graph: Graph, calibration: list[Pixels]) -> bytes:
     pictures = torch.from_numpy(np.stack(calibration)) / 255
     prune(graph, measure(graph, pictures))
     equalise(graph, measure(graph, pictures))

@@ -29,7 +29,7 @@ class Spread:
 
 def measure(graph: Graph, pictures: Tensor) -> dict[int, Spread]:
     spreads: dict[int, Spread] = {}
-    for batch in pictures.split(BATCH):
+    for batch in torch.split(pictures, BATCH):
         for layer, live in graph.flow(batch):
             values = live[layer.output].flatten(0, -2)
             low, high = values.amin(0), values.amax(0)

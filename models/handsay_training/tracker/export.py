@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-import flatbuffers
+import flatbuffers  # type: ignore[import-untyped]
 import numpy as np
 import torch
 from ai_edge_litert import schema_py_generated as schema

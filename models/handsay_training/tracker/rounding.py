@@ -53,7 +53,7 @@ def round_graph(graph: Graph, pictures: Tensor) -> Rounding:
     head = _head(graph)
 
     def exact_step(layer: Layer, live: Activations) -> Tensor:
-        parts = zip(*(live[tensor].split(BATCH) for tensor in layer.inputs), strict=True)
+        parts = zip(*(torch.split(live[tensor], BATCH) for tensor in layer.inputs), strict=True)
         return torch.cat([run_layer(layer, dict(zip(layer.inputs, p, strict=True))) for p in parts])
 
     exact_flow = graph.flow(pictures, exact_step)

@@ -46,9 +46,12 @@ class Scenes:
         uniform, normal = self._random.uniform, self._random.normal
         scene = self._room(size)
         if uniform() < 0.4:
-            scene = self._paste(scene, Crop(*uniform(0.1, 0.9, 2), 1.0, uniform(-3, 3)))
+            scene = self._paste(
+                scene, Crop(uniform(0.1, 0.9), uniform(0.1, 0.9), 1.0, uniform(-3, 3))
+            )
         if uniform() < 0.93:
-            place = Crop(*normal(0.5, 0.04, 2), np.exp(normal(0, 0.12)), normal(0, 0.15))
+            x, y = normal(0.5, 0.04, 2)
+            place = Crop(x, y, np.exp(normal(0, 0.12)), normal(0, 0.15))
             scene = self._paste(scene, place)
         return self._degrade(scene, uniform(0.25, 1.0), blur_pixels=14)
 
@@ -58,7 +61,8 @@ class Scenes:
         scene = self._room(SCENE_PIXELS)
         for _ in range(self._random.choice(3, p=(0.1, 0.45, 0.45))):
             side = np.exp(uniform(np.log(0.15), np.log(1.3)))
-            scene = self._paste(scene, Crop(*uniform(0.15, 0.85, 2), side, normal(0, 1.2)))
+            x, y = uniform(0.15, 0.85, 2)
+            scene = self._paste(scene, Crop(x, y, side, normal(0, 1.2)))
         scene = self._degrade(scene, 1.0, blur_pixels=6)
         return Crop(0.5, uniform(0.35, 0.65), 1.0).cut(scene, size)
 
@@ -99,4 +103,4 @@ class Scenes:
         small = cv2.resize(values, (few, few), interpolation=cv2.INTER_AREA).clip(0, 1)
         small = small ** uniform(0.7, 1.5) * uniform(0.6, 1.3) * uniform(0.9, 1.1, 3)
         small = small + self._random.normal(0, uniform(0, 0.015), small.shape)
-        return (cv2.resize(small, scene.shape[:2]) * 255).clip(0, 255).astype(np.uint8)
+        return np.asarray((cv2.resize(small, scene.shape[:2]) * 255).clip(0, 255), np.uint8)
