@@ -36,8 +36,8 @@ def open_reader(
     examples: Sequence[Example] = (),
     packs: Path = SHIPPED,
 ) -> Reader:
-    """With no sign to read (no sign pack, or none in the vocabulary), `auto` reads spelling."""
-    alphabet = open_pack(f"alphabet-{language}", speller.FEATURES, packs)
+    """`packs` is where the sign pack is. With none, or no sign to read, `auto` reads spelling."""
+    alphabet = open_pack(f"alphabet-{language}", speller.FEATURES)
     spelling = speller.Speller(
         alphabet, digits_only=mode is Mode.DIGITS, words=words, examples=examples
     )

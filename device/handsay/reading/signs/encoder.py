@@ -28,13 +28,16 @@ class Encoder:
 
     def embed(self, features: Floats) -> Floats:
         """A unit vector. Two takes of one sign point the same way."""
-        (embedding,) = self._encoder(features)
-        unit: Floats = embedding / np.linalg.norm(embedding)
-        return unit
+        return unit(self._encoder(features)[0])
 
     def activity(self, features: Floats) -> Floats:
         """The chance of each `Activity`."""
         return softmax(self._gate(features)[0])
+
+
+def unit(vectors: Floats) -> Floats:
+    units: Floats = vectors / np.linalg.norm(vectors, axis=-1, keepdims=True)
+    return units
 
 
 def softmax(logits: Floats) -> Floats:

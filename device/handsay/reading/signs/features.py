@@ -21,6 +21,7 @@ TOGETHER_STEPS = 2
 """A second hand seen beside the first for no more steps than this is a tracking slip."""
 LIMIT = 3.0
 """Features are clipped to this, because int8 gives them all one scale."""
+HAND_FEATURES = 235
 PLACE_FEATURES = 31
 """Each hand's features start with this many about its place and path; the rest are its shape."""
 
@@ -39,8 +40,8 @@ _SPANS = _differences(list(combinations(_SPAN_POINTS, 2)))
 
 def progress(strip: Strip) -> Floats:
     """How far through the signing each row is: by movement mostly, so that pace matters little."""
-    pace: Floats = np.minimum(speeds(strip, 3), FULL_PROGRESS) + STILL_PROGRESS
-    return pace.cumsum()
+    pace = np.minimum(speeds(strip, 3), FULL_PROGRESS) + STILL_PROGRESS
+    return pace.cumsum(dtype=np.float32)
 
 
 def moments(strip: Strip, travelled: Floats) -> Floats:
@@ -48,7 +49,7 @@ def moments(strip: Strip, travelled: Floats) -> Floats:
     wanted = travelled[0] + (travelled[-1] - travelled[0]) * np.arange(STEPS) / (STEPS - 1)
     place = np.interp(wanted, travelled, np.arange(len(strip))).astype(np.float32)
     before, after = strip[np.floor(place).astype(int)], strip[np.ceil(place).astype(int)]
-    between = before + (place % 1)[:, None, None, None] * (after - before)
+    between: Floats = before + (place % 1)[:, None, None, None] * (after - before)
     return np.where(np.isnan(between), np.fmax(before, after), between)
 
 

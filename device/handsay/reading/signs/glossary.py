@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from handsay.landmarks import Floats
 from handsay.packs import Pack
+from handsay.reading.signs.encoder import unit
 from handsay.reading.signs.vocabulary import numbers_by_name, plain
 from handsay.reading.tokens import Alternative
 
@@ -24,13 +25,15 @@ class Calibration:
     """Log-odds for each unit of cosine similarity."""
     unknown_similarity: float
     """How similar a sign that no entry describes is taken to be."""
+    gesture_lead: float
+    """Added to the similarity to gesturing, which is known only roughly, before the two compete."""
     outside_share: float
     """How much signing is expected to fall outside the vocabulary."""
     sure_confidence: float
     alarming_confidence: float
     """The higher bar for a sign that would frighten a caregiver."""
     unread_confidence: float
-    """Below this a guess would mislead, and the sign is shown as unread."""
+    """With less than this share among signs, a guess would mislead: it is shown as unread."""
     same_sign_similarity: float
     """A taught example this close to a built-in sign looks the same as it."""
 
@@ -47,6 +50,8 @@ class BuiltIn:
     """(P, width): one or more for each entry, since a gloss can have regional variants."""
     owners: NDArray[np.intp]
     """(P,): each prototype's entry, in rising order."""
+    gestures: Floats
+    """(G, width): prototypes of hands that are not signing."""
     usage: Floats
     """(entries,): in proportion to how often people say each."""
 
@@ -57,7 +62,13 @@ class BuiltIn:
         prototypes *= arrays["scale"]
         owners = arrays["owners"].astype(np.intp)
         names = json.loads(pack.read("glosses.json"))
-        return cls(**names, prototypes=prototypes, owners=owners, usage=arrays["usage"])
+        return cls(
+            **names,
+            prototypes=prototypes,
+            owners=owners,
+            gestures=arrays["gestures"].astype(np.float32),
+            usage=arrays["usage"],
+        )
 
 
 @dataclass(frozen=True)
@@ -68,14 +79,15 @@ class Match:
     readable: bool
     similarity: float
     """To any known sign, in or outside the vocabulary, with likelier signs counting for more."""
+    gesture_excess: float
+    """How much more it resembles gesturing than any sign; 0 if it does not."""
     taught_similarity: float
     """To the nearest taught example."""
 
 
 def prototypes_of(embeddings: Floats) -> Floats:
     """Takes of one sign, each drawn halfway to their mean: near its variant, less its accidents."""
-    mean = embeddings.mean(axis=0)
-    drawn: Floats = (embeddings + mean / np.linalg.norm(mean)) / 2
+    drawn: Floats = (embeddings + unit(embeddings.mean(axis=0))) / 2
     return drawn
 
 
@@ -142,7 +154,10 @@ class Glossary:
         tuned = self._calibration
         odds = np.exp(self.similarities(embedding) * tuned.sharpness + self._log_prior)
         known = float(odds.sum())
-        chances = odds[self._listed] / (known + np.exp(tuned.unknown_similarity * tuned.sharpness))
+        similarity = float(np.log(known)) / tuned.sharpness
+        gesture = float((self._built_in.gestures @ embedding).max()) + tuned.gesture_lead
+        neither = np.exp(max(tuned.unknown_similarity, gesture) * tuned.sharpness)
+        chances = odds[self._listed] / (known + neither)
         best = np.argpartition(-chances, min(CHOICES, len(chances)) - 1)[:CHOICES]
         best = best[np.argsort(-chances[best])]
         ranked = tuple(Alternative(self.labels[self._listed[i]], float(chances[i])) for i in best)
@@ -151,7 +166,8 @@ class Glossary:
         return Match(
             ranked,
             sure=ranked[0].confidence >= bar,
-            readable=ranked[0].confidence >= tuned.unread_confidence,
-            similarity=float(np.log(known)) / tuned.sharpness,
+            readable=odds[self._listed[best[0]]] / known >= tuned.unread_confidence,
+            similarity=similarity,
+            gesture_excess=max(gesture - similarity, 0),
             taught_similarity=float((self._taught @ embedding).max(initial=-1)),
         )

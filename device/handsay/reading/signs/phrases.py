@@ -4,10 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-import numpy as np
-
 from handsay.landmarks import Floats
-from handsay.reading.signs.encoder import Activity
+from handsay.reading.signs.encoder import Activity, unit
 from handsay.reading.signs.recogniser import Recogniser
 from handsay.reading.signs.segments import Segment, Span
 from handsay.reading.spelling.held import Held, split_words
@@ -28,6 +26,8 @@ class Item:
     convincing: bool
     """It shows that the person is signing, and not just moving their hands."""
     embedding: Floats | None = None
+    """A sign's, averaged over its repeats. Repeats that differ shorten it, and its confidence."""
+    weight: float = 0.0
     letters: Sequence[Held] = ()
 
 
@@ -35,7 +35,7 @@ def repeats(earlier: Item, later: Item) -> bool:
     if earlier.embedding is None or later.embedding is None:
         return False
     same = earlier.token.label == later.token.label != UNREAD
-    alike = float(_unit(earlier.embedding) @ _unit(later.embedding)) > REPEAT_SIMILARITY
+    alike = float(unit(earlier.embedding) @ unit(later.embedding)) > REPEAT_SIMILARITY
     return (same or alike) and later.token.start - earlier.token.end < REPEAT_SECONDS
 
 
@@ -71,19 +71,23 @@ class Phrasing:
     def _sign(self, segment: Segment) -> Item:
         assert segment.embedding is not None
         scoring = self._recogniser.scoring
-        convincing = scoring.as_sign(segment) >= scoring.convincing
-        embedding = segment.embedding * np.float32(segment.weight)
-        return self._named(embedding, segment.start, segment.end, convincing)
+        convincing = scoring.conviction(segment) >= scoring.convincing
+        return self._named(
+            segment.embedding, segment.weight, segment.start, segment.end, convincing
+        )
 
     def _joined(self, first: Item, second: Item) -> Item:
         assert first.embedding is not None
         assert second.embedding is not None
         convincing = first.convincing or second.convincing
-        embedding = first.embedding + second.embedding
-        return self._named(embedding, first.token.start, second.token.end, convincing)
+        weight = first.weight + second.weight
+        embedding = (first.embedding * first.weight + second.embedding * second.weight) / weight
+        return self._named(embedding, weight, first.token.start, second.token.end, convincing)
 
-    def _named(self, embedding: Floats, start: float, end: float, convincing: bool) -> Item:
-        match = self._recogniser.glossary.match(_unit(embedding))
+    def _named(
+        self, embedding: Floats, weight: float, start: float, end: float, convincing: bool
+    ) -> Item:
+        match = self._recogniser.glossary.match(embedding)
         best, *others = match.ranked
         token = Token(
             Kind.SIGN,
@@ -96,7 +100,7 @@ class Phrasing:
         )
         if not match.readable:
             token = replace(token, label=UNREAD, confidence=0.0, alternatives=match.ranked[:4])
-        return Item(token, convincing, embedding)
+        return Item(token, convincing, embedding, weight)
 
 
 def _words(letters: Sequence[Held], spelled: Sequence[Segment]) -> Iterator[tuple[Held, ...]]:
@@ -113,8 +117,3 @@ def _middle(held: Held) -> float:
 
 def _within(held: Held, segments: Sequence[Segment], slack: float) -> bool:
     return any(one.start - slack <= _middle(held) <= one.end + slack for one in segments)
-
-
-def _unit(vector: Floats) -> Floats:
-    unit: Floats = vector / np.linalg.norm(vector)
-    return unit

@@ -68,4 +68,6 @@ class Recogniser:
         taught = float(np.interp(match.taught_similarity, TAUGHT_SIMILARITY, (0, 1)))
         chances = [chance * (1 - taught) for chance in chances]
         chances[Activity.SIGN] += taught
-        return Segment(start, end, weight, chances, embedding, match.similarity)
+        return Segment(
+            start, end, weight, chances, embedding, match.similarity, match.gesture_excess
+        )

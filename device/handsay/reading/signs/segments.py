@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from handsay.landmarks import Floats
 from handsay.reading.signs.encoder import Activity
+from handsay.reading.spelling.held import Held
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,6 +20,7 @@ class Segment:
     embedding: Floats | None = None
     """None when it is plainly not one sign."""
     similarity: float = 0.0
+    gesture_excess: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -36,13 +38,18 @@ class Scoring:
     """On top of that, for the gate's full belief that the hands are idle."""
     spelling: float
     """Stands in for similarity in spelling. Higher reads more as spelling and less as signs."""
+    letter: float
+    """Paid to spelling once for each clear letter in it, since signs seldom pass for letters."""
     token_cost: float
     """Paid once for each sign or run of spelling. Higher splits less and merges more."""
     convincing: float
-    """A message is shown only if one of its signs earns this much."""
+    """A message is shown only if one of its signs has this much `conviction`."""
 
     def as_sign(self, segment: Segment) -> float:
         return self.gate * segment.chances[Activity.SIGN] + segment.similarity
+
+    def conviction(self, segment: Segment) -> float:
+        return self.as_sign(segment) - segment.gesture_excess
 
 
 @dataclass(frozen=True)
@@ -61,11 +68,15 @@ class _Path:
 
 
 def best_path(
-    segments: Sequence[Segment], scoring: Scoring, spelling: bool, in_word: bool = False
+    segments: Sequence[Segment],
+    scoring: Scoring,
+    letters: Sequence[Held] | None,
+    in_word: bool = False,
 ) -> list[Span]:
     """Spans from the first cut to the last. `segments` are in order of their ends.
 
-    `spelling` allows that reading; `in_word` says that it was going on just before.
+    `letters` are those held meanwhile, or None if spelling is not read. `in_word` says that
+    spelling was going on just before.
     """
     if not segments:
         return []
@@ -73,6 +84,7 @@ def best_path(
     paths = {
         min(s.start for s in segments): [_Path(0), _Path(0 if in_word else -scoring.token_cost)]
     }
+    clear = [((held.start + held.end) / 2, held.confidence * held.fresh) for held in letters or ()]
     for segment in segments:
         outside, inside = paths[segment.start]
         either = max(outside, inside, key=_score)
@@ -82,13 +94,14 @@ def best_path(
             earned = scoring.as_sign(segment)
             options.append(_extended(either, segment, Activity.SIGN, earned, scoring.token_cost))
         earned = scoring.gate * segment.chances[Activity.SPELLING] + scoring.spelling
+        bonus = scoring.letter * sum(c for time, c in clear if segment.start <= time < segment.end)
         spelled = [
-            _extended(inside, segment, Activity.SPELLING, earned),
-            _extended(outside, segment, Activity.SPELLING, earned, scoring.token_cost),
+            _extended(inside, segment, Activity.SPELLING, earned, -bonus),
+            _extended(outside, segment, Activity.SPELLING, earned, scoring.token_cost - bonus),
         ]
         ends = paths.setdefault(segment.end, [_Path(-1e9), _Path(-1e9)])
         ends[0] = max(ends[0], *options, key=_score)
-        if spelling:
+        if letters is not None:
             ends[1] = max(ends[1], *spelled, key=_score)
     spans: list[Span] = []
     path: _Path | None = max(paths[segments[-1].end], key=_score)

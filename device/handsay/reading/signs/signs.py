@@ -100,7 +100,8 @@ class SignReader:
             return []
         in_word = bool(self._decided) and self._decided[-1].activity is Activity.SPELLING
         scoring = self._recogniser.scoring
-        return best_path(self._lattice.segments, scoring, bool(self._speller), in_word)
+        letters = self._letters if self._speller else None
+        return best_path(self._lattice.segments, scoring, letters, in_word)
 
     def _revise(self) -> list[Token]:
         """Decides the spans that no later segment can reach, and finishes the tokens in them."""
