@@ -1,5 +1,7 @@
 """A hand's shape, apart from where it is and how large it looks."""
 
+import math
+
 import numpy as np
 
 from handsay.landmarks import BONES, PALM_POINTS, Floats
@@ -31,14 +33,15 @@ _NEIGHBOURS = _differences(
 _TINY = np.float32(1e-6)
 
 
-def _length(vectors: Floats) -> Floats:
+def length_of(vectors: Floats) -> Floats:
+    """Never quite zero, so that it can be divided by."""
     length: Floats = np.sqrt(np.einsum("...i,...i->...", vectors, vectors)) + _TINY
     return length
 
 
 def hand_size(hands: Floats) -> Floats:
     """A steady measure of the palm's length, for hands of shape (..., 21, 3)."""
-    size: Floats = _length(_PALM_EDGES @ hands).sum(axis=-1) / np.float32(_EDGES_IN_PALMS)
+    size: Floats = length_of(_PALM_EDGES @ hands).sum(axis=-1) / np.float32(_EDGES_IN_PALMS)
     return size
 
 
@@ -55,13 +58,17 @@ def shape_features(hands: Floats) -> Floats:
     bones, neighbours = _BONES @ points, _NEIGHBOURS @ points
     across, along = points[:, 5] - points[:, 17], points[:, 9] - points[:, 0]
     # Seen along the palm's own axes, crossed fingers and a tucked thumb look alike in any pose.
-    axes = np.stack([across / _length(across)[:, None], along / _length(along)[:, None]], axis=-1)
+    axes = np.stack(
+        [across / length_of(across)[:, None], along / length_of(along)[:, None]], axis=-1
+    )
     parts = [
         points,
-        bones / _length(bones)[..., None],
-        2 * _length(_SPANS @ points) - 1.4,
+        bones / length_of(bones)[..., None],
+        2 * length_of(_SPANS @ points) - 1.4,
         3 * neighbours @ axes,
         3 * neighbours[..., 2],
     ]
-    features = np.concatenate([part.reshape(len(hands), -1) for part in parts], axis=1)
+    features = np.concatenate(
+        [part.reshape(len(hands), math.prod(part.shape[1:])) for part in parts], axis=1
+    )
     return features.clip(-3, 3).astype(np.float32)

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from handsay.landmarks import BONES, FINGERTIPS, PALM_POINTS, Floats
-from handsay.reading.handshape import MIRROR, hand_size
+from handsay.reading.handshape import MIRROR, hand_size, length_of
 
 Array = NDArray[Any]
 _PARENTS = [parent for parent, _ in BONES]
@@ -24,8 +24,7 @@ _CHAINS = np.array(
 
 
 def lengths(vectors: Array) -> Floats:
-    length: Floats = np.sqrt(np.einsum("...i,...i->...", vectors, vectors))[..., None] + 1e-8
-    return length
+    return length_of(vectors)[..., None]
 
 
 def unit(vectors: Array) -> Floats:
@@ -58,7 +57,7 @@ def palm_axes(hands: Floats) -> Floats:
 
 
 def as_right_hands(hands: Floats) -> Floats:
-    """Wrist at the origin, in palm lengths. Fingers curl to the palm, which tells left from right."""
+    """Wrist at the origin, in palm lengths. The way the fingers curl tells left from right."""
     hands = (hands - hands[:, :1]) / hand_size(hands)[:, None, None]
     curl = hands[:, [2, 3, *FINGERTIPS]].mean(axis=1) - hands[:, PALM_POINTS].mean(axis=1)
     left = (curl * palm_axes(hands)[:, 2]).sum(axis=-1) < 0
@@ -86,7 +85,7 @@ def average(hands: Floats, weights: Array) -> Floats:
 
 
 def flexed(hands: Floats, bends: Array, spreads: Array) -> Floats:
-    """Each digit's three joints bent by `bends` (N, 5, 3) and its base swung by `spreads` (N, 5)."""
+    """Each digit's joints bent by `bends` (N, 5, 3), and its base swung by `spreads` (N, 5)."""
     axes = palm_axes(hands)
     bones = (bones_of(hands) @ axes.swapaxes(1, 2)).reshape(-1, 5, 4, 3)
     across, along, out = (bones[:, :, 1:, axis] for axis in range(3))
@@ -110,18 +109,18 @@ def varied(hands: Floats, rng: np.random.Generator, amount: float = 1.0) -> Floa
     def noise(spread: Any, *shape: int) -> Floats:
         return rng.standard_normal((count, *shape), np.float32) * np.float32(spread) * amount
 
-    hands = flexed(hands, noise(0.09, 5, 3) + noise([0.13, 0.07, 0.05], 1, 3), noise(0.035, 5))
+    hands = flexed(hands, noise(0.06, 5, 3) + noise([0.13, 0.06, 0.04], 1, 3), noise(0.035, 5))
     bones = bones_of(hands).reshape(-1, 5, 4, 3) * np.exp(noise(0.05, 5, 4, 1))
     bones[:, :, 1:] *= np.exp(noise(0.07, 1, 1, 1) + noise(0.04, 5, 1, 1))
     hands = from_bones(bones.reshape(-1, 20, 3))
     hands = hands @ rotations(noise([0.25, 0.35, 0.2], 3))
-    return hands * np.exp(noise([0.11, 0.05, 0.2], 1, 3))
+    return hands * np.exp(noise([0.08, 0.05, 0.2], 1, 3))
 
 
 def relaxed(open_hands: Floats, rng: np.random.Generator) -> Floats:
     """Hands with every finger limply half bent, facing any way. They are no letter."""
     count = len(open_hands)
-    bends = rng.uniform(0.15, 0.5, (count, 1, 1)) * rng.uniform(0.6, 1.4, (count, 5, 3))
+    bends = rng.uniform(0.12, 0.4, (count, 1, 1)) * rng.uniform(0.6, 1.4, (count, 5, 3))
     bends *= np.array([0.5, 0.8, 1, 1.2, 1.4])[:, None]
     hands = flexed(open_hands, bends, rng.normal(0, 0.06, (count, 5)))
     return hands @ rotations(rng.normal([0.6, 0, 0], [0.7, 0.7, 0.7], (count, 3)))

@@ -7,8 +7,6 @@ from handsay_training.alphabets import anatomy
 from handsay_training.alphabets.recipe import Recipe, Stills
 from handsay_training.packing import npz_bytes
 
-POSES = "poses.npz"
-
 
 def _typical(stills: Stills) -> Floats:
     """An average over signers, turned the way that most of them hold it."""

@@ -20,6 +20,8 @@ from handsay_training.corpus import load_clips
 WIDTH = 48
 LAYERS = 5
 BATCH, BATCH_TICKS = 8, 256
+UNFAMILIAR = 0.08
+"""The share of letters passed off as "no letter", as a stranger's sometimes are."""
 STROKE_ENDING = 0.3
 """The share of a stroke, at its end, in which it is to be reported."""
 
@@ -64,11 +66,12 @@ def _text(signer: Signer, recipe: Recipe, style: Style, rng: np.random.Generator
             if chance > 0.97 and spelling
             else rng.choice(pool)
         )
-    return text
+    look_alikes = [s for stroke in recipe.strokes for s in stroke.starts_as if s in signer.symbols]
+    return text + (rng.choice(look_alikes) if look_alikes and rng.random() < 0.2 else "")
 
 
 def _labelled(
-    stream: Stream, recipe: Recipe, shapes: ShapeReader, cues: Cues
+    stream: Stream, recipe: Recipe, shapes: ShapeReader, cues: Cues, rng: np.random.Generator
 ) -> tuple[Floats, Floats]:
     """A stream's cues, then a gap, with what the network should say on each tick."""
     ticker, recording = Ticker(), stream.recording
@@ -79,21 +82,22 @@ def _labelled(
     )
     truth = np.zeros((len(time), 1 + len(recipe.strokes)), np.float32)
     drawn = [stroke.letter for stroke in recipe.strokes]
+    evidence, no_letter = shapes.read(hands)
     for span in stream.spans:
-        truth[
-            (time >= span.start - TICK_SECONDS / 2) & (time <= span.end + TICK_SECONDS / 2), 0
-        ] = 1
-        if span.symbol in drawn:
-            ending = span.end - min(STROKE_ENDING * (span.end - span.start), 0.2)
-            truth[
-                (time >= ending - TICK_SECONDS) & (time <= span.end + TICK_SECONDS),
-                1 + drawn.index(span.symbol),
-            ] = 1
+        held = (time >= span.start - TICK_SECONDS / 2) & (time <= span.end + TICK_SECONDS / 2)
+        truth[held, 0] = 1
+        if rng.random() < UNFAMILIAR:
+            near = np.abs(time - (span.start + span.end) / 2) < 0.8 * (span.end - span.start) + 0.03
+            no_letter[near] += (1 - no_letter[near]) * min(rng.uniform(0.3, 1.3), 1)
+        if span.drawn_at is not None:
+            early = min(STROKE_ENDING * (span.drawn_at - span.start), 0.2) + TICK_SECONDS
+            ending = (time >= span.drawn_at - early) & (time <= span.drawn_at + TICK_SECONDS)
+            truth[ending, 1 + drawn.index(span.symbol)] = 1
     for before, after in zip(stream.spans, stream.spans[1:], strict=False):
         truth[np.abs(time - (before.end + after.start) / 2) <= TICK_SECONDS, 0] = 0
     gap = WINDOW_TICKS // 2
     return (
-        np.pad(cues(hands, *shapes.read(hands)), ((gap, AHEAD_TICKS), (0, 0))),
+        np.pad(cues(hands, evidence, no_letter), ((gap, AHEAD_TICKS), (0, 0))),
         np.pad(truth, ((gap + AHEAD_TICKS, 0), (0, 0)), constant_values=np.nan),
     )
 
@@ -123,11 +127,15 @@ def synthesise(
     streams = _idle_streams()
     for index in rng.choice(len(signers), count, p=variety / variety.sum()):
         style = Style.random(rng)
+        if rng.random() < 0.1:
+            streams.append(Stream(signers[index].gesture(style, rng), []))
+            continue
         streams.append(signers[index].stream(_text(signers[index], recipe, style, rng), style, rng))
     cues = Cues(recipe.alphabet())
     usable = [s for s in streams if np.isfinite(s.recording.hands[:, 0, 0, 0]).any()]
     parts = [
-        _labelled(usable[index], recipe, shapes, cues) for index in rng.permutation(len(usable))
+        _labelled(usable[index], recipe, shapes, cues, rng)
+        for index in rng.permutation(len(usable))
     ]
     rows, truth = map(np.concatenate, zip(*parts, strict=True))
     return rows, truth

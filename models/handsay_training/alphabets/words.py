@@ -4,6 +4,7 @@ import csv
 from collections import Counter
 
 import numpy as np
+from numpy.typing import NDArray
 
 from handsay_training.alphabets.recipe import Recipe
 from handsay_training.corpus import datasets
@@ -46,9 +47,7 @@ def build_words(recipe: Recipe) -> bytes:
     )
 
 
-def _trigrams(
-    words: list[str], letters: str
-) -> "np.ndarray[tuple[int, ...], np.dtype[np.float16]]":
+def _trigrams(words: list[str], letters: str) -> NDArray[np.float16]:
     """Each word counts once: a word we do not know looks like the rare ones."""
     counts = np.zeros((len(letters) + 1,) * 3)
     for word in words:

@@ -8,8 +8,6 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from handsay.landmarks import Floats
-
 
 @dataclass(frozen=True)
 class Stroke:
@@ -25,10 +23,12 @@ class Stroke:
 class Alphabet:
     letters: str
     digits: str
-    shapes: Mapping[str, Mapping[str, float]]
-    """The classifier's outputs in order, each with how strongly it suggests which symbols."""
+    look_alikes: Mapping[str, Mapping[str, float]]
+    """How strongly a letter's still shape suggests other letters, and itself if less than 1."""
     twins: Mapping[str, str]
     """Digits that share a letter's shape."""
+    near_twins: Mapping[str, str]
+    """Digits whose shape some people use for a letter."""
     strokes: tuple[Stroke, ...]
     moving: str
     """Letters that move but are read by shape alone, so their movement does not double them."""
@@ -55,7 +55,15 @@ class Alphabet:
         """Which of the alphabet's symbols are in `symbols`."""
         return np.array([symbol in symbols for symbol in self.symbols])
 
-    def suggested(self, weights: Mapping[str, float]) -> Floats:
-        """Weights over the symbols, with each digit as likely as its twin."""
-        shared = [self.twins.get(symbol, symbol) for symbol in self.symbols]
-        return np.array([weights.get(symbol, 0) for symbol in shared], np.float32)
+    def roles(self, symbol: str) -> tuple[int, int, bool]:
+        """Its shape's index as a letter and as a digit (or -1), and whether it is a digit alone."""
+        shown = self.with_twin(symbol)
+        only_digit = symbol in self.digits and symbol not in self.twins
+        return self.letters.find(shown[-1]), self.digits.find(shown[0]), only_digit
+
+    def with_twin(self, symbol: str) -> str:
+        """The symbol, and any other that its shape can mean."""
+        pairs = [*self.twins.items(), *self.near_twins.items()]
+        return next(
+            (digit + letter for digit, letter in pairs if symbol in (digit, letter)), symbol
+        )

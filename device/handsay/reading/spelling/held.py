@@ -11,7 +11,7 @@ AWAY_SECONDS = 0.15
 """A hand lowered or out of sight this long ends a word. Briefer tracking gaps never get here."""
 PAUSE_IN_LETTERS = 1.5
 """A raised hand ends a word by holding no letter for this many of the person's own letters."""
-SHORTEST_PAUSE_SECONDS = 0.6
+SHORTEST_PAUSE_SECONDS = 0.85
 LONGEST_PAUSE_SECONDS = 2.5
 
 
@@ -45,6 +45,8 @@ class Held:
     """It is a stroke. Holds of the same shape just before it were probably its beginning."""
     steady: bool = True
     """The fingers neither moved in it nor flicked to repeat it, as they do in 11 to 19."""
+    faint: tuple["Held", ...] = ()
+    """Holds just before it that were probably no letter, though a fluent word may need them."""
     photo: bool = False
 
 

@@ -5,12 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from handsay.landmarks import Floats, palm_centre
+from handsay.packs import Pack
 from handsay.reading.example import Example
 from handsay.reading.handshape import MIRROR, centred, hand_size, shape_features
 from handsay.reading.spelling.alphabet import Alphabet
-from handsay.reading.spelling.shapes import ShapeReader, normalised, softmax, symbol_prior
+from handsay.reading.spelling.shapes import ShapeReader, sigmoid, softmax
 
-REACH = 0.2
+POSES = "poses.npz"
+REACH = 0.28
 """A hand this far from a taught one, in mean feature distance, is half believed to be it."""
 EDGE = 0.02
 """How gradually that belief fades."""
@@ -21,40 +23,46 @@ RIVALRY = 0.015
 class PersonalLetters:
     """Leans the classifier's answer towards taught examples that the hand is close to."""
 
-    def __init__(
-        self, alphabet: Alphabet, shapes: ShapeReader, examples: Sequence[Example]
-    ) -> None:
-        self._shapes = shapes
+    def __init__(self, pack: Pack, shapes: ShapeReader, examples: Sequence[Example]) -> None:
+        alphabet, self._shapes = Alphabet.of(pack.parameters), shapes
         drawn_with = {stroke.letter: stroke.drawn_with for stroke in alphabet.strokes}
-        hands, suggests = [], []
+        hands, names = [], []
         for example in examples:
             hand = _held_hand(example) if example.name in alphabet.symbols else None
-            if hand is None:
-                continue
             # A textbook J is told by its stroke. Learning its shape would turn every I into J.
-            if (
-                shapes.read(hand[None])[0][0] @ alphabet.among(drawn_with.get(example.name, ""))
-                < 0.5
-            ):
-                hands += [hand, hand * MIRROR]
-                suggests += 2 * [
-                    alphabet.suggested({alphabet.twins.get(example.name, example.name): 1})
-                ]
-        self._taught = shape_features(np.array(hands)) if hands else None
-        if hands:
-            self._suggests = normalised(
-                np.array(suggests) * symbol_prior(alphabet, digits_only=False)
-            )
+            textbook = alphabet.among(drawn_with.get(example.name, ""))
+            if hand is not None and shapes.read(hand[None])[0][0] @ textbook < 0.5:
+                hands.append(hand)
+                names.append(example.name)
+        self._ideals = np.array([shapes.ideal(name) for name in names])
+        if names:
+            poses, taught = pack.arrays(POSES), list("".join(map(alphabet.with_twin, names)))
+            self._taught = _both_ways(np.array(hands))
+            self._usual = _both_ways(poses["hands"][~np.isin(poses["labels"], taught)])
 
     def read(self, hands: Floats) -> tuple[Floats, Floats]:
         """As `ShapeReader.read`."""
         evidence, no_letter = self._shapes.read(hands)
-        if self._taught is None:
+        if not len(self._ideals):
             return evidence, no_letter
-        apart = np.sqrt(((shape_features(hands)[:, None] - self._taught) ** 2).mean(axis=-1))
-        belief = 0.99 * (1 + np.tanh((REACH - apart.min(axis=1)) / (2 * EDGE))) / 2
-        taught = softmax(-apart / RIVALRY) @ self._suggests
+        seen = shape_features(hands)
+        apart = _distances(seen, self._taught)
+        # A hand that is nearer to another letter's usual shape stays that letter.
+        reach = _distances(seen, self._usual).min(axis=1, initial=REACH)
+        belief = 0.99 * sigmoid((reach - apart.min(axis=1)) / EDGE)
+        taught = softmax(-apart / RIVALRY) @ self._ideals
         return evidence + belief[:, None] * (taught - evidence), no_letter * (1 - belief)
+
+
+def _both_ways(hands: Floats) -> Floats:
+    """Features (2, N, features) as shown and mirrored."""
+    return np.array([shape_features(hands), shape_features(hands * MIRROR)])
+
+
+def _distances(seen: Floats, known: Floats) -> Floats:
+    """(seen, known), whichever hand either was made with."""
+    distances: Floats = np.sqrt(((seen[:, None, None] - known) ** 2).mean(axis=-1)).min(axis=1)
+    return distances
 
 
 def _held_hand(example: Example) -> Floats | None:

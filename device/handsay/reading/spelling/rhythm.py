@@ -9,10 +9,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from handsay.landmarks import FINGERTIPS, Floats, palm_centre
+from handsay.landmarks import FINGERTIPS, INDEX_KNUCKLE, LITTLE_KNUCKLE, Floats, palm_centre
 from handsay.network import Network
 from handsay.reading.handshape import centred, hand_size
 from handsay.reading.spelling.alphabet import Alphabet
+from handsay.reading.spelling.shapes import sigmoid
 
 MODEL = "rhythm.tflite"
 WINDOW_TICKS = 63
@@ -27,9 +28,10 @@ class Beat:
     """One tick of one hand."""
 
     time: float
-    points: Floats
-    """(21, 3) in palm lengths from the middle of the palm."""
+    hand: Floats
+    """(21, 3) in face heights."""
     evidence: Floats
+    no_letter: float
     held: float
     """The chance that a letter is being held or drawn."""
     drawn: Floats
@@ -41,10 +43,11 @@ class Cues:
 
     def __init__(self, alphabet: Alphabet) -> None:
         self._tips = [stroke.fingertip for stroke in alphabet.strokes]
-        drawn_with = [alphabet.among(stroke.drawn_with) for stroke in alphabet.strokes]
-        self._drawn_with = np.array(drawn_with, np.float32).reshape(-1, len(alphabet.symbols))
-        sideways = 1 + len(FINGERTIPS) + 2 * len(self._tips)
-        self.mirror = np.ones(2 * sideways + 4 + 2 * len(LAGS) + len(self._tips), np.float32)
+        groups = [group for s in alphabet.strokes for group in (s.drawn_with, s.letter)]
+        members = np.array([alphabet.among(group) for group in groups], np.float32)
+        self._groups = members.reshape(-1, len(alphabet.symbols)).T
+        sideways = 2 + len(FINGERTIPS) + 2 * len(self._tips)
+        self.mirror = np.ones(2 * sideways + 4 + 2 * len(LAGS) + len(groups), np.float32)
         """Multiply cues by this to get those of the mirrored hand."""
         self.mirror[: 2 * sideways : 2] = -1
 
@@ -68,6 +71,7 @@ class Cues:
             10 * moved[:, 0, FINGERTIPS, :2],
             10 * (moved[:, 0, self._tips, :2] + travel[:, None]),
             points[now][:, self._tips, :2],
+            2 * (points[now, INDEX_KNUCKLE] - points[now, LITTLE_KNUCKLE])[:, None, :2],
         ]
         columns = [
             np.arcsinh(np.concatenate(vectors, axis=1).reshape(len(now), -1)),
@@ -77,7 +81,7 @@ class Cues:
             2 * evidence[now].max(axis=1),
             np.log1p(40 * np.sqrt((moved**2).mean(axis=(2, 3)))),
             2 * np.linalg.norm(roots[now, None] - roots[earlier], axis=-1),
-            2 * evidence[now] @ self._drawn_with.T,
+            2 * evidence[now] @ self._groups,
         ]
         return np.column_stack(columns).clip(-4, 4).astype(np.float32)
 
@@ -90,13 +94,15 @@ class Rhythm:
         self._cues = Cues(alphabet)
         self._window = np.zeros((WINDOW_TICKS, len(self._cues.mirror)), np.float32)
         self._recent: deque[tuple[Floats, Floats, float]] = deque(maxlen=max(LAGS) + 1)
-        self._waiting: deque[tuple[float, Floats, Floats] | None] = deque([None] * AHEAD_TICKS)
+        self._waiting: deque[tuple[float, Floats, Floats, float] | None] = deque(
+            [None] * AHEAD_TICKS
+        )
 
     def follow(self, time: float, hand: Floats, evidence: Floats, no_letter: float) -> Beat | None:
         """Takes a tick and gives the verdict on an earlier one."""
         self._recent.append((hand, evidence, no_letter))
         hands, evidences, no_letters = map(np.array, zip(*self._recent, strict=True))
-        self._waiting.append((time, centred(hand), evidence))
+        self._waiting.append((time, hand, evidence, float(no_letter)))
         return self._advance(self._cues(hands, evidences, no_letters, len(hands) - 1)[0])
 
     def drain(self) -> Iterator[Beat]:
@@ -113,5 +119,5 @@ class Rhythm:
         (direct,), (mirrored,) = map(
             self._network, (self._window, self._window * self._cues.mirror)
         )
-        chances = (1 + np.tanh((direct + mirrored) / 4)) / 2
+        chances = sigmoid((direct + mirrored) / 2)
         return Beat(*tick, float(chances[0]), chances[1:])

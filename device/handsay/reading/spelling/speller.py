@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from handsay.body.pose import Pose
+from handsay.errors import InputError
 from handsay.landmarks import Floats
 from handsay.network import Network
 from handsay.packs import Pack
@@ -38,10 +39,15 @@ class Speller:
         """`words` is the household's list. Examples of anything but `symbols` are ignored."""
         self._alphabet = Alphabet.of(pack.parameters)
         self.symbols = self._alphabet.symbols
+        if digits_only and not self._alphabet.digits:
+            raise InputError(f"The pack {pack.name} has no digits. Choose another mode.")
         self._digits_only = digits_only
-        self._shapes = PersonalLetters(self._alphabet, ShapeReader.of(pack), examples)
+        self._shapes = PersonalLetters(pack, ShapeReader.of(pack, digits_only), examples)
         self._network = Network(pack.read(rhythm.MODEL))
         self._decoder = Decoder(self._alphabet, Lexicon.of(pack, words), digits_only)
+        self._time: float | None = None
+        self._photo: tuple[float, Floats] | None = None
+        """The stream's only frame, until a second one comes."""
         self._reset()
 
     @property
@@ -98,8 +104,7 @@ class Speller:
 
     def _reset(self) -> None:
         self._holds = HoldFinder(self._alphabet, self._digits_only)
-        self._time: float | None = None
-        self._photo: tuple[float, Floats] | None = None
+        self._time = self._photo = None
         self._await_hand()
 
     def _await_hand(self) -> None:

@@ -4,6 +4,8 @@ from handsay.landmarks import Floats
 
 TICK_SECONDS = 1 / 30
 ROUNDING_SECONDS = 1e-4
+LONGEST_MOVE_SECONDS = 0.3
+"""Between frames further apart than this, as in a slide show, the hand stays and then moves."""
 
 
 class Ticker:
@@ -17,9 +19,10 @@ class Ticker:
             self._next = time
         then, before = self._last or (time, hand)
         self._last = time, hand
+        then = max(then, time - LONGEST_MOVE_SECONDS)
         ticks = []
         while self._next <= time + ROUNDING_SECONDS:
-            share = min((self._next - then) / (time - then), 1) if time > then else 1
+            share = min(max((self._next - then) / (time - then), 0), 1) if time > then else 1
             ticks.append((self._next, before + (hand - before) * share))
             self._next += TICK_SECONDS
         return ticks

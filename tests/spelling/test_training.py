@@ -1,0 +1,17 @@
+import shutil
+
+import pytest
+
+from handsay_training.alphabets import recipe
+from spelling.spellers import labels, photo, poses
+
+
+def test_a_third_alphabet_needs_a_recipe_and_no_code(datasets, tmp_path, monkeypatch):
+    pytest.importorskip("torch")
+    from handsay_training.alphabets.train import train_alphabet
+
+    shutil.copy(recipe.FOLDER / "rsl.toml", tmp_path / "new.toml")
+    monkeypatch.setattr(recipe, "FOLDER", tmp_path)
+    card = train_alphabet("new", tmp_path, effort=0.02)
+    assert "| **Б** |" in card.read_text(encoding="utf-8")
+    assert labels(photo(poses("rsl")["У"]), language="new", packs=tmp_path) == ["У"]
