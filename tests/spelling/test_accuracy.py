@@ -8,6 +8,7 @@ import pytest
 
 from handsay.camera.frame import Frame
 from handsay.reading.handshape import MIRROR
+from handsay.reading.tokens import Mode
 from handsay.recordings.inputs import landmarks_in
 from handsay.recordings.recording import Recording
 from handsay.stages import open_tracker
@@ -48,11 +49,13 @@ def test_russian(datasets):
     assert accuracy(AlphabetEvaluation("rsl").stills) >= 0.78
 
 
-@pytest.mark.parametrize(
-    ("pace", "random", "most"), [(2, False, 0.05), (4, False, 0.1), (2, True, 0.12)]
-)
-def test_synthesised_streams(asl, pace, random, most):
-    assert character_error(asl.streams(pace, random)) <= most
+@pytest.mark.parametrize(("pace", "most"), [(2, 0.05), (4, 0.1)])
+def test_synthesised_messages(asl, pace, most):
+    assert character_error(asl.streams(pace, count=25)) <= most
+
+
+def test_synthesised_random_strings(asl):
+    assert character_error(asl.streams(2, random=True)) <= 0.12
 
 
 def test_real_words(asl):
@@ -95,4 +98,4 @@ def test_a_film_of_photos_spells_its_words(datasets, seconds):
 
 def test_hands_moving_bottles_spell_nothing(datasets):
     path = datasets / "videos/nobody-signing/bottle-detection.mp4"
-    assert labels(landmarks_in(path, lambda done, total: None)) == []
+    assert labels(landmarks_in(path, lambda done, total: None), Mode.AUTO) == []

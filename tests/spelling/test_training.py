@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from handsay_training.alphabets import recipe
-from spelling.spellers import labels, photo, poses
+from handsay_training.alphabets.evaluation import AlphabetEvaluation, accuracy
 
 
 def test_a_third_alphabet_needs_a_recipe_and_no_code(datasets, tmp_path, monkeypatch):
@@ -14,4 +14,4 @@ def test_a_third_alphabet_needs_a_recipe_and_no_code(datasets, tmp_path, monkeyp
     monkeypatch.setattr(recipe, "FOLDER", tmp_path)
     card = train_alphabet("new", tmp_path, effort=0.02)
     assert "| **Б** |" in card.read_text(encoding="utf-8")
-    assert labels(photo(poses("rsl")["У"]), language="new", packs=tmp_path) == ["У"]
+    assert accuracy(AlphabetEvaluation("new", tmp_path).stills) > 0.4

@@ -9,10 +9,13 @@ import jiwer
 import numpy as np
 
 from handsay.landmarks import Landmarks
-from handsay.packs import SHIPPED
+from handsay.packs import SHIPPED, open_pack
+from handsay.reading.reader import Reader
+from handsay.reading.spelling.speller import FEATURES, Speller
+from handsay.reading.spelling.words import WordReader
 from handsay.reading.tokens import Mode, Token
 from handsay.recordings.inputs import landmarks_in
-from handsay.stages import open_reader, read_whole
+from handsay.stages import read_whole
 from handsay_training.alphabets.recipe import load_recipe, load_stills
 from handsay_training.alphabets.streams import Signer, Style
 from handsay_training.alphabets.words import spelled_words
@@ -55,7 +58,7 @@ def character_error(answers: Sequence[Answer]) -> float:
 class AlphabetEvaluation:
     def __init__(self, language: str = "ase", packs: Path = SHIPPED) -> None:
         self.recipe = load_recipe(language)
-        self._packs = packs
+        self._pack = open_pack(f"alphabet-{language}", FEATURES, packs)
 
     def read(self, clips: Iterable[Clip], mode: Mode = Mode.LETTERS) -> list[Answer]:
         return self._answers(((c.label, c.source, c.recording) for c in clips), mode)
@@ -115,7 +118,7 @@ class AlphabetEvaluation:
     def _answers(
         self, clips: Iterable[tuple[str, str, Iterable[Landmarks]]], mode: Mode
     ) -> list[Answer]:
-        reader = open_reader(mode, self.recipe.language, packs=self._packs)
+        reader = Reader(WordReader(Speller(self._pack, digits_only=mode is Mode.DIGITS)))
         return [
             Answer(
                 truth, source, [token for tokens in read_whole(film, reader) for token in tokens]

@@ -17,7 +17,7 @@ from handsay_training.corpus import load_clips
 FOLDER = Path(__file__).parent
 FINGERS = ("thumb", "index", "middle", "ring", "little")
 SURE_ABOVE = 0.7
-CLEAR_ABOVE = 0.95
+CLEAR_ABOVE = 0.9
 
 
 @dataclass(frozen=True)

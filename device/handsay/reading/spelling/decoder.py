@@ -19,9 +19,9 @@ CANDIDATES = 6
 """Symbols tried for each hold."""
 ALTERNATIVES = 4
 COMPLETIONS = 3
-DROPPED, DROPPED_DIGIT = 0.02, 0.07
-"""Dropping a hold costs about what a symbol of a code does, so neither length is favoured."""
-FAINT = 0.7
+DROPPED, DROPPED_DIGIT = 0.008, 0.04
+"""Dropping a hold costs more than a symbol of a code does, or short words would swallow letters."""
+FAINT = 0.35
 """Scales a faint hold's chance, so that only a known word brings it back."""
 BEGINS_STROKE = 0.03
 """The chance that a hold just before a stroke, and of its shape, is a letter of its own."""

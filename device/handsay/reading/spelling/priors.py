@@ -6,13 +6,13 @@ from typing import Self
 from handsay.reading.spelling.alphabet import Alphabet
 from handsay.reading.spelling.lexicon import Lexicon
 
-KNOWN_SHARE, WORDLIKE_SHARE, CODE_SHARE, NUMBER_SHARE = 0.5, 0.1, 0.35, 0.05
+KNOWN_SHARE, WORDLIKE_SHARE, CODE_SHARE, NUMBER_SHARE = 0.45, 0.08, 0.35, 0.12
 """The share of codes is what protects a string that looks like no word."""
 CUED_NUMBER_SHARE = 2.0
 """Numbers after a word such as ROOM, or after another number."""
 LONE_TWIN, LONE_NEAR_TWIN = 0.01, 0.5
 """With no such cue, a lone V is the letter, and a lone 1 may well be D."""
-NOTHING = 0.08
+NOTHING = 0.25
 """The weight of reading no letter at all. Higher drops more lone doubtful letters."""
 GOES_ON = 0.7
 """The chance that a code or number has another symbol. Every symbol is as likely as any other."""
