@@ -21,12 +21,14 @@ ALTERNATIVES = 4
 COMPLETIONS = 3
 DROPPED, DROPPED_DIGIT = 0.008, 0.04
 """Dropping a hold costs more than a symbol of a code does, or short words would swallow letters."""
-FAINT = 0.35
+FAINT = 0.5
 """Scales a faint hold's chance, so that only a known word brings it back."""
 BEGINS_STROKE = 0.03
 """The chance that a hold just before a stroke, and of its shape, is a letter of its own."""
-LEAD_IN_SECONDS = 0.5
-"""A faint hold this soon before the first letter may be part of the word."""
+LEAD_IN_SECONDS, LEAD_IN = 0.5, 0.06
+"""A faint hold this soon before the first letter is scaled so: most are the hand coming up."""
+SHORTEST_WORD_SECONDS = [0.2, 0.05]
+"""Holds shorter than this in all are a passing hand: if they read very badly, and if not."""
 OVERRULED = 1e-2
 """Readings that change a clear letter get at most this much of the best that does not."""
 DOUBTFUL = 0.5
@@ -51,7 +53,7 @@ class Decoder:
         self._priors = Priors(alphabet, lexicon)
         self._is_digit = alphabet.among(alphabet.digits)
         self._drawn_with = {s.letter: alphabet.among(s.drawn_with) for s in alphabet.strokes}
-        self._to_likelihood = np.where(self._is_digit, 1 / DIGIT_PRIOR, not digits_only)
+        self._allowed = self._is_digit | (not digits_only)
 
     def word(self, letters: Sequence[Held], after: str = "") -> Token | None:
         letters = letters[:LONGEST_WORD]
@@ -88,13 +90,16 @@ class Decoder:
     def _photo(self, letter: Held) -> list[tuple[str, float]]:
         if letter.fresh < LEAST_PHOTO:
             return [("", 1)]
-        chances = letter.evidence * letter.fresh * (self._to_likelihood > 0)
+        chances = letter.evidence * letter.fresh * self._allowed
         return [(self._alphabet.symbols[i], float(chances[i])) for i in np.argsort(-chances)]
 
     def _spelled(self, letters: Sequence[Held], after: str) -> list[tuple[str, float]]:
         (label, confidence), *others = self._search(letters, after, finished=True)
         if not label.isdigit():
             confidence **= CAUTION
+        held_seconds = sum(letter.end - letter.start for letter in letters)
+        if held_seconds < np.interp(confidence, [0.2, DOUBTFUL], SHORTEST_WORD_SECONDS):
+            return [("", 1)]
         if self._digits_only:
             confidence *= float(np.prod([letter.evidence @ self._is_digit for letter in letters]))
         # Anything but one steady hold for each digit may be a number that we cannot read.
@@ -111,7 +116,8 @@ class Decoder:
         stroke: Held | None = None
         for hold in reversed(holds):
             begins = stroke is not None and not hold.drawn and self._begins(hold, stroke)
-            doubt = BEGINS_STROKE if begins else FAINT if hold.fresh < 0.5 else 1
+            doubt = BEGINS_STROKE if begins else 1 if hold in letters else FAINT
+            doubt = LEAD_IN if hold in letters[0].faint else doubt
             slots.append(self._options(hold, hold.fresh * doubt))
             if hold.drawn or not (begins or hold.fresh < 0.5):
                 stroke = hold if hold.drawn else None
@@ -124,7 +130,9 @@ class Decoder:
         alphabet = self._alphabet
         shown = alphabet.with_twin(hold.label)
         certainty = float(hold.evidence @ alphabet.among(shown))
-        weights = hold.evidence * self._to_likelihood
+        # Context may turn a shape into its digit, but does not make a digit of any other shape.
+        may_be_digit = self._is_digit & (shown[0] in alphabet.digits and not self._digits_only)
+        weights = hold.evidence * self._allowed / np.where(may_be_digit, DIGIT_PRIOR, 1)
         order = np.argsort(-weights, kind="stable")[:CANDIDATES]
         scale = fresh * (1 if self._digits_only else certainty) / weights[order[0]]
         clear = certainty * fresh >= alphabet.clear_above

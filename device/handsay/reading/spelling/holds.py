@@ -60,7 +60,7 @@ class _Hold:
     def presence(self, shapeless: float = SHAPELESS_FRESH) -> float:
         """The chance that it is a letter at all."""
         no_letter = float(self._weights() @ [beat.no_letter for beat in self.beats])
-        return self.peak * (1 - (1 - shapeless) * no_letter)
+        return self.peak * (1 - (1 - shapeless) * no_letter**2)
 
     def hands(self) -> Floats:
         """The hand where it was most surely held."""
