@@ -28,7 +28,7 @@ def lengths(vectors: Array) -> Floats:
 
 
 def unit(vectors: Array) -> Floats:
-    direction: Floats = vectors / lengths(vectors)
+    direction: Array = vectors / lengths(vectors)
     return direction
 
 
