@@ -12,10 +12,10 @@ from typing import Annotated, Any
 from annotated_types import Interval, Len
 
 from handsay.errors import InputError
+from handsay.reading.signs.vocabulary import NAMED_VOCABULARIES
 from handsay.reading.tokens import Mode
 
 LARGEST_FILE_BYTES = 1_000_000
-NAMED_VOCABULARIES = ("everyday", "all", "taught")
 NAMED_SOURCES = ("auto", "picamera", "webcam", "demo")
 
 Pin = Annotated[int, Interval(ge=2, le=27)]

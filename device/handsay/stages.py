@@ -10,9 +10,10 @@ from handsay.packs import SHIPPED, has_pack, open_pack
 from handsay.reading.example import Example
 from handsay.reading.reader import Reader
 from handsay.reading.signs import features
-from handsay.reading.signs.recogniser import Recogniser, example_strip
+from handsay.reading.signs.recogniser import Memory, Recogniser, example_strip
 from handsay.reading.signs.review import Remark, review_takes
 from handsay.reading.signs.signs import SignReader
+from handsay.reading.signs.vocabulary import NAMED_VOCABULARIES
 from handsay.reading.spelling import speller
 from handsay.reading.spelling.words import WordReader
 from handsay.reading.tokens import Mode, Token
@@ -20,7 +21,6 @@ from handsay.recordings.recording import Recording
 from handsay.vision import tracker
 
 SIGN_PACK = "signs-ase"
-NAMED_VOCABULARIES = ("everyday", "all", "taught")
 LARGEST_VOCABULARY_BYTES = 1_000_000
 
 
@@ -35,6 +35,7 @@ def open_reader(
     words: Sequence[str] = (),
     examples: Sequence[Example] = (),
     packs: Path = SHIPPED,
+    memory: Memory | None = None,
 ) -> Reader:
     """`packs` is where the sign pack is. With none, or no sign to read, `auto` reads spelling."""
     alphabet = open_pack(f"alphabet-{language}", speller.FEATURES)
@@ -43,7 +44,7 @@ def open_reader(
     )
     if mode is Mode.SIGNS or (mode is Mode.AUTO and has_pack(SIGN_PACK, packs)):
         signs = [example for example in examples if example.name not in spelling.symbols]
-        recogniser = open_recogniser(language, vocabulary, signs, packs)
+        recogniser = open_recogniser(language, vocabulary, signs, packs, memory)
         if recogniser.glossary.labels:
             return Reader(SignReader(recogniser, spelling if mode is Mode.AUTO else None))
         if mode is Mode.SIGNS:
@@ -56,13 +57,16 @@ def open_recogniser(
     vocabulary: str = "everyday",
     examples: Sequence[Example] = (),
     packs: Path = SHIPPED,
+    memory: Memory | None = None,
 ) -> Recogniser:
     """The built-in signs are ASL, so another language has only its taught ones."""
     if not has_pack(SIGN_PACK, packs):
         raise PackError(f"Signs need the model pack {SIGN_PACK}, which is not installed.")
     glosses = vocabulary if vocabulary in NAMED_VOCABULARIES else _read_list(Path(vocabulary))
     pack = open_pack(SIGN_PACK, features.FEATURES, packs)
-    return Recogniser(pack, glosses if language == pack.parameters["language"] else [], examples)
+    return Recogniser(
+        pack, glosses if language == pack.parameters["language"] else [], examples, memory
+    )
 
 
 def _read_list(path: Path) -> list[str]:

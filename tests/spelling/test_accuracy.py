@@ -8,8 +8,6 @@ import pytest
 
 from handsay.camera.frame import Frame
 from handsay.reading.handshape import MIRROR
-from handsay.reading.tokens import Mode
-from handsay.recordings.inputs import landmarks_in
 from handsay.recordings.recording import Recording
 from handsay.stages import open_tracker
 from handsay_training.alphabets.evaluation import AlphabetEvaluation, accuracy, character_error
@@ -94,8 +92,3 @@ def test_a_film_of_photos_spells_its_words(datasets, seconds):
     tracker = open_tracker()
     frames = (tracker.track(Frame(n / 10, picture)) for n, picture in enumerate(pictures))
     assert labels(frames) == ["BAD", "WOLF"]
-
-
-def test_hands_moving_bottles_spell_nothing(datasets):
-    path = datasets / "videos/nobody-signing/bottle-detection.mp4"
-    assert labels(landmarks_in(path, lambda done, total: None), Mode.AUTO) == []

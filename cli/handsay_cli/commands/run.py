@@ -13,6 +13,7 @@ from handsay.language.sentence import compose
 from handsay.lights import shining
 from handsay.pipeline import Pipeline
 from handsay.preview import Preview
+from handsay.reading.signs.recogniser import Memory
 from handsay.stages import open_reader, open_tracker
 from handsay.store.database import Database
 from handsay.store.examples import ExampleTable
@@ -41,9 +42,10 @@ def main(arguments: Namespace) -> int:
         stack.callback(history.flush)
         conversation = Conversation(history, events, partial(compose, language=reading.language))
 
+        embedded: Memory = {}
         taught = TaughtWatch(
             ExampleTable(database),
-            lambda examples: open_reader(**vars(reading), examples=examples),
+            lambda examples: open_reader(**vars(reading), examples=examples, memory=embedded),
             health,
         )
         pipeline = Pipeline(open_tracker(), taught.current_reader(), conversation, preview, health)

@@ -19,6 +19,8 @@ from handsay.landmarks import (
 
 TAKE_OVER_FACES = 0.5
 """The other hand becomes dominant once it is this much higher, so level hands do not flicker."""
+PASSER_BY_PALM = 0.045
+"""Picture heights. A smaller hand with no face to it is someone crossing the room."""
 USUAL_STEP_SECONDS = 1 / 30
 """How far time moves on when the source's clock does not."""
 
@@ -37,6 +39,8 @@ class Body:
         hands = hands[palm_length(hands) > 0]
         head_turn = math.nan
         face = self._anchor.update(landmarks.head, hands, elapsed)
+        if elapsed and not self._anchor.seen:  # A photo's hand was put there on purpose.
+            hands = hands[palm_length(hands) > PASSER_BY_PALM]
         if face is not None:
             hands = (hands - np.array([face[0], face[1], 0], np.float32)) / face[2]
             across = landmarks.face[:, 0]

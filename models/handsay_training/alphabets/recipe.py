@@ -80,6 +80,8 @@ class Recipe:
     limits: list[str]
     variety: float = 1.0
     """How much the stills are distorted in training. Fewer signers need more."""
+    effort: float = 1.0
+    """Scales the length of training. Few signers need less."""
     digits: str = ""
     moving: str = ""
     twins: Mapping[str, str] = field(default_factory=dict)

@@ -35,7 +35,7 @@ def train_alphabet(language: str = "ase", packs: Path = SHIPPED, effort: float =
     recipe, rng = load_recipe(language), np.random.default_rng(0)
 
     def scaled(steps: int) -> int:
-        return max(round(steps * effort), 20)
+        return max(round(steps * effort * recipe.effort), 20)
 
     stills = recipe.training_stills()
     seen = stills + tracked_stills(recipe.photos, rng) if recipe.photos else stills

@@ -69,13 +69,16 @@ def right_handed(batch: Floats, doubt: Floats | float = 0.0) -> Floats:
     used = there.sum(axis=1) > 0
     lead = np.where(used[:, 0] & used[:, 1], lead, used[:, 1])
 
-    # Two clues to which hand is which: its side of the body, and which way its fingers curl.
+    # Three clues to which hand it is: its side of the body, the way that it points across the
+    # body, and the way that its fingers curl. The last needs depth, which is often wrong in a fist.
     wrist = hands[..., 0, :]
     normal = np.cross(hands[..., 5, :] - wrist, hands[..., 17, :] - wrist)
     curl = hands[..., [3, 4, 8, 12, 16, 20], :].mean(axis=-2) - wrist
     lengths = np.linalg.norm(normal, axis=-1) * np.linalg.norm(curl, axis=-1) + 1e-9
     twist = np.clip((normal * curl).sum(axis=-1) / lengths * 4, -1, 1)
-    leftness = (np.clip(centre[..., 0], -1, 1) * there * 0.6 - twist).mean(axis=1)
+    along = hands[..., 9, :] - wrist
+    pointing = along[..., 0] / (np.linalg.norm(along, axis=-1) + 1e-9)
+    leftness = (np.clip(centre[..., 0], -1, 1) * there - pointing - 0.6 * twist).mean(axis=1)
     rows = np.arange(len(batch))
     left = leftness[rows, lead] - leftness[rows, 1 - lead] + doubt > 0
 

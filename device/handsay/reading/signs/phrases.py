@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
+import numpy as np
+
 from handsay.landmarks import Floats
 from handsay.reading.signs.encoder import Activity, unit
 from handsay.reading.signs.recogniser import Recogniser
@@ -16,6 +18,8 @@ REPEAT_SECONDS = 1.0
 """The same sign again within this long is one sign, repeated."""
 REPEAT_SIMILARITY = 0.7
 """Neighbouring segments this alike are the same sign, even if each alone reads differently."""
+WHOLE_SIGN = 0.4
+"""With less belief from the gate, a likeness to some sign is chance: the token is never sure."""
 LETTER_SLACK_SECONDS = 0.1
 """A letter may fall this far outside a span of spelling, since cuts are not exact."""
 
@@ -71,7 +75,8 @@ class Phrasing:
     def _sign(self, segment: Segment) -> Item:
         assert segment.embedding is not None
         scoring = self._recogniser.scoring
-        convincing = scoring.conviction(segment) >= scoring.convincing
+        whole = segment.chances[Activity.SIGN] >= WHOLE_SIGN
+        convincing = whole and scoring.conviction(segment) >= scoring.convincing
         return self._named(
             segment.embedding, segment.weight, segment.start, segment.end, convincing
         )
@@ -81,7 +86,8 @@ class Phrasing:
         assert second.embedding is not None
         convincing = first.convincing or second.convincing
         weight = first.weight + second.weight
-        embedding = (first.embedding * first.weight + second.embedding * second.weight) / weight
+        share = np.float32(second.weight / weight)
+        embedding = first.embedding + share * (second.embedding - first.embedding)
         return self._named(embedding, weight, first.token.start, second.token.end, convincing)
 
     def _named(

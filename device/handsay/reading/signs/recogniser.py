@@ -1,5 +1,6 @@
 """Scores stretches of signing with the sign pack."""
 
+import hashlib
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -25,6 +26,13 @@ UNLIKELY = 0.02
 TAUGHT_SIMILARITY = (0.6, 0.85)
 """Over this range a taught example overrules the gate, which knows only the look of ASL."""
 
+Memory = dict[tuple[str, bytes], tuple[Floats, float]]
+"""Each example's embedding and seconds, kept between readers so that only new ones cost time."""
+
+
+def _digest(recording: Recording) -> bytes:
+    return hashlib.sha256(recording.hands.tobytes() + recording.head.tobytes()).digest()
+
 
 def example_strip(recording: Recording) -> Strip:
     """Empty if no hand is raised. A photo is a sign held for half a second."""
@@ -34,19 +42,28 @@ def example_strip(recording: Recording) -> Strip:
 
 class Recogniser:
     def __init__(
-        self, pack: Pack, vocabulary: str | Iterable[str], examples: Sequence[Example] = ()
+        self,
+        pack: Pack,
+        vocabulary: str | Iterable[str],
+        examples: Sequence[Example] = (),
+        memory: Memory | None = None,
     ) -> None:
         """`vocabulary` is `everyday`, `all`, `taught` or a list of glosses."""
         self.encoder = Encoder(pack)
         self.scoring = Scoring(**pack.parameters["scoring"])
         self.calibration = Calibration(**pack.parameters["calibration"])
         self.built_in = BuiltIn.of(pack)
-        self.longest_seconds = LONGEST_SIGN_SECONDS
+        memory = {} if memory is None else memory
         takes: dict[str, list[Floats]] = {}
+        lengths = [0.0]
         for example in examples:
-            if len(strip := example_strip(example.recording)):
-                takes.setdefault(example.name, []).append(self.embed(strip))
-                self.longest_seconds = max(self.longest_seconds, SLOWER * len(strip) / RATE)
+            key = pack.checksums["encoder.tflite"], _digest(example.recording)
+            if key not in memory and len(strip := example_strip(example.recording)):
+                memory[key] = self.embed(strip), len(strip) / RATE
+            if key in memory:
+                takes.setdefault(example.name, []).append(memory[key][0])
+                lengths.append(memory[key][1])
+        self.longest_seconds = max(LONGEST_SIGN_SECONDS, SLOWER * max(lengths))
         self.taught = {name: np.stack(embeddings) for name, embeddings in takes.items()}
         if isinstance(vocabulary, str):
             every = [names[0] for names in self.built_in.entries]

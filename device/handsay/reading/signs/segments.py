@@ -1,11 +1,18 @@
 """Candidate segments between cuts, and the best way to cover the signing with them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+import numpy as np
 
 from handsay.landmarks import Floats
-from handsay.reading.signs.encoder import Activity
+from handsay.reading.signs.encoder import Activity, unit
 from handsay.reading.spelling.held import Held
+
+NEIGHBOUR_OVERLAP = 0.6
+"""Segments that share this much of their joint length are cuts of one sign."""
+EVEN = 0.25
+"""The gate's belief at which spelling earns as much as leaving the segment out."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +44,7 @@ class Scoring:
     idle: float
     """On top of that, for the gate's full belief that the hands are idle."""
     spelling: float
-    """Stands in for similarity in spelling. Higher reads more as spelling and less as signs."""
+    """For its belief in spelling. Higher reads more as spelling and less as signs."""
     letter: float
     """Paid to spelling once for each clear letter in it, since signs seldom pass for letters."""
     token_cost: float
@@ -93,7 +100,9 @@ def best_path(
         if segment.embedding is not None:
             earned = scoring.as_sign(segment)
             options.append(_extended(either, segment, Activity.SIGN, earned, scoring.token_cost))
-        earned = scoring.gate * segment.chances[Activity.SPELLING] + scoring.spelling
+        earned = scoring.unexplained + scoring.spelling * (
+            segment.chances[Activity.SPELLING] - EVEN
+        )
         bonus = scoring.letter * sum(c for time, c in clear if segment.start <= time < segment.end)
         spelled = [
             _extended(inside, segment, Activity.SPELLING, earned, -bonus),
@@ -108,7 +117,22 @@ def best_path(
     while path and path.last:
         spans.append(path.last)
         path = path.before
-    return spans[::-1]
+    return [_with_neighbours(span, segments) for span in reversed(spans)]
+
+
+def _with_neighbours(span: Span, segments: Sequence[Segment]) -> Span:
+    """A sign, read from every similar cut of it: no one cut is exactly right."""
+    chosen = span.segment
+    if span.activity is not Activity.SIGN:
+        return span
+    opinions = [
+        other.embedding * np.float32(other.chances[Activity.SIGN] + 1e-3)
+        for other in segments
+        if other.embedding is not None
+        and min(other.end, chosen.end) - max(other.start, chosen.start)
+        >= NEIGHBOUR_OVERLAP * (max(other.end, chosen.end) - min(other.start, chosen.start))
+    ]
+    return replace(span, segment=replace(chosen, embedding=unit(np.sum(opinions, axis=0))))
 
 
 def _score(path: _Path) -> float:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from handsay.errors import InputError
 
+NAMED_VOCABULARIES = ("everyday", "all", "taught")
 NAMED_UNKNOWNS = 5
 """An error names this many unknown glosses and counts the rest."""
 

@@ -10,6 +10,8 @@ from handsay.reading.tokens import Kind, MotionState, Reading, Token
 
 CONTEXT_SECONDS = 3.0
 """A word says nothing about one that starts this long after it."""
+GLIMPSE_SECONDS, GLIMPSE_CONFIDENCE = 0.5, 0.15
+"""With nobody in view, a first word this brief or this unclear is a hand passing by."""
 
 
 def letter_token(letter: Held) -> Token:
@@ -25,8 +27,10 @@ class WordReader:
         self._draft: Token | None = None
         self._completions: tuple[str, ...] = ()
         self._before: Token | None = None
+        self._face_seen = False
 
     def read(self, pose: Pose, state: MotionState) -> Reading:
+        self._face_seen |= pose.face_seen
         letters = self._speller.follow(pose, state)
         tokens = self._add(letters)
         if ends_word(self._letters, self._speller.pause):
@@ -40,7 +44,7 @@ class WordReader:
         pause = self._speller.pause
         letters = self._speller.flush()
         tokens = self._add(letters) + self._close(pause)
-        self._before = None
+        self._before, self._face_seen = None, False
         letter = letter_token(letters[-1]) if letters else None
         return Reading(MotionState.ABSENT, tuple(tokens), letter=letter)
 
@@ -57,9 +61,14 @@ class WordReader:
         return tokens
 
     def _close(self, pause: Pause) -> list[Token]:
-        word = self._draft
+        word, letters = self._draft, self._letters
         self._letters, self._draft, self._completions = [], None, ()
         if word is None:
             return []
-        self._before = replace(word, end=max(word.end, pause.start))
-        return [self._before]
+        word = replace(word, end=max(word.end, pause.start))
+        if not (self._face_seen or self._before or letters[0].photo):
+            brief = len(letters) == 1 and word.end - word.start < GLIMPSE_SECONDS
+            if brief or word.confidence < GLIMPSE_CONFIDENCE:
+                return []
+        self._before = word
+        return [word]

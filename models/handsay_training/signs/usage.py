@@ -1,0 +1,55 @@
+"""How often people say each sign, estimated from written English."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from handsay.landmarks import Floats
+from handsay_training.corpus import datasets
+
+FLATTENING = 0.5
+"""Counts are raised to this power: written English is only a rough guide to what is signed."""
+BOOK_SHARE = 0.25
+"""The rest comes from messages written for a communication aid, which are nearer our use."""
+RAREST, COMMONEST = 1e-5, 2e-3
+"""Shares of all words. The ceiling keeps TO and AND, which ASL mostly omits, from the top."""
+ENGLISH_FOR = {
+    "ME": ["I"],
+    "SHE": ["HE", "HIM", "HER"],
+    "CANNOT": ["CAN'T"],
+    "THANK YOU": ["THANKS"],
+    "NOT": ["DON'T"],
+    "HELLO": ["HI"],
+    "OK": ["OKAY"],
+}
+REPLIES = ["YES", "NO", "HELLO", "THANK YOU", "PLEASE", "SORRY", "OK", "MORE", "AGAIN", "FINISH"]
+"""Said far more often than written: a collection of messages holds few one-word answers."""
+ALARMING = [
+    "ACCIDENT", "ALLERGY", "BLOOD", "CANCER", "CHOKE", "DANGER", "DIE", "EMERGENCY", "FIRE",
+    "GUN", "HATE", "HEART ATTACK", "KILL", "MURDER", "POLICE", "PREGNANT", "SURGERY", "VOMIT",
+]  # fmt: skip
+"""Model-labelled: signs that would frighten a caregiver if shown wrongly as sure."""
+
+
+def usage(entries: Sequence[Sequence[str]]) -> Floats:
+    folder = datasets() / "text"
+    words = re.findall(r"[A-Z']+", (folder / "aac-train.txt").read_text(encoding="utf-8").upper())
+    said = Counter(" ".join(words[i : i + n]) for n in (1, 2, 3) for i in range(len(words)))
+    written: Counter[str] = Counter()
+    for row in csv.DictReader((folder / "words-english.csv").read_text("utf-8").splitlines()):
+        written[row["ngram"].upper()] += int(row["freq"])
+    total = written.total()
+
+    def share(names: Sequence[str]) -> float:
+        if any(name in REPLIES for name in names):
+            return COMMONEST
+        forms = [form for name in names for form in (name, f"{name}S", *ENGLISH_FOR.get(name, ()))]
+        spoken = sum(said[form] for form in forms) / len(words)
+        return (1 - BOOK_SHARE) * spoken + BOOK_SHARE * sum(written[f] for f in forms) / total
+
+    shares = np.minimum(np.array(list(map(share, entries))) + RAREST, COMMONEST)
+    flattened: Floats = (shares**FLATTENING).astype(np.float32)
+    return flattened
