@@ -26,7 +26,7 @@ from handsay_training.signs.splits import TRAINING, held_out, unseen
 from handsay_training.signs.takes import Take, make_takes
 from handsay_training.signs.timing import Timing
 
-ENCODER_STEPS, SIBLING_STEPS, GATE_STEPS = (10000, 3000), (2000, 1500), 2500
+ENCODER_STEPS, SIBLING_STEPS, GATE_STEPS = (10000, 3000), (2000, 1500), 3000
 CALIBRATION_SEGMENTS = 300
 
 

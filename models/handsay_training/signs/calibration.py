@@ -7,10 +7,9 @@ from itertools import product
 import numpy as np
 
 from handsay.body.body import Body
-from handsay.landmarks import Floats
 from handsay.reading.motion import Motion
 from handsay.reading.signs.encoder import Activity
-from handsay.reading.signs.glossary import Calibration, Glossary, Match
+from handsay.reading.signs.glossary import Calibration, Glossary
 from handsay.reading.signs.lattice import Lattice
 from handsay.reading.signs.phrases import Phrasing
 from handsay.reading.signs.recogniser import Recogniser
@@ -29,6 +28,7 @@ START_CALIBRATION = Calibration(
     sharpness=22,
     unknown_similarity=0.5,
     gesture_lead=0.15,
+    missing_hand=0.25,
     outside_share=0.35,
     sure_confidence=0.6,
     alarming_confidence=0.75,
@@ -54,16 +54,16 @@ def calibrate_confidence(
 ) -> Calibration:
     """`recogniser` has the everyday vocabulary; `takes` are of signs in it and outside it."""
     marker = Marker(glosses)
-    found = [(take, _embedding(take, recogniser)) for take in takes]
-    takes = [take for take, embedding in found if embedding is not None]
-    embeddings = [embedding for _, embedding in found if embedding is not None]
+    found = [(take, _main_sign(take, recogniser)) for take in takes]
+    takes = [take for take, sign in found if sign]
+    looks = [(s.embedding, s.both_hands) for _, s in found if s and s.embedding is not None]
     inside = np.array([_known(recogniser, glosses, take) for take in takes])
     share = START_CALIBRATION.outside_share
     weights = np.where(inside, (1 - share) / inside.sum(), share / (~inside).sum())
 
     def outcomes(calibration: Calibration) -> tuple[np.ndarray, np.ndarray]:
         glossary = Glossary(recogniser.built_in, calibration, recogniser.labels, {})
-        matches: list[Match] = list(map(glossary.match, embeddings))
+        matches = [glossary.match(*look) for look in looks]
         right = [
             marker.same(m.ranked[0].label, t.label) for m, t in zip(matches, takes, strict=True)
         ]
@@ -89,10 +89,9 @@ def calibrate_confidence(
     return replace(best, sure_confidence=bar, alarming_confidence=round((1 + 2 * bar) / 3, 2))
 
 
-def _embedding(take: Take, recogniser: Recogniser) -> Floats | None:
-    """Of the sign that the reader finds in it."""
+def _main_sign(take: Take, recogniser: Recogniser) -> Segment | None:
     signs = _signs(_segments(filmed(take.strip), recogniser), recogniser.scoring)
-    return max(signs, key=lambda sign: sign.weight).embedding if signs else None
+    return max(signs, key=lambda sign: sign.weight, default=None)
 
 
 def _segments(recording: Recording, recogniser: Recogniser) -> list[Segment]:

@@ -34,7 +34,7 @@ handsay's `docs/figures.md`.
 - WLASL has no DON'T KNOW, DON'T LIKE, FALL, CHEST, LEG, FOOT or PILL, and few numbers above ten.
 - The gate's bad cuts, and most of its spelling and gesturing, were synthesised.
 - Thresholds were calibrated with a sibling encoder, on training signers that it never saw.
-- The `everyday` list, the synonyms and the alarming signs are model-labelled.
+- The `everyday` list, the synonyms, the alarming signs and the common needs are model-labelled.
 - Accuracy has not been measured by age, skin tone or dialect.
 
 ## Credit

@@ -100,7 +100,7 @@ class SignEvaluation:
         marks = []
         for clip in self.listed(pattern, vocabulary):
             strip = example_strip(clip.recording)
-            ranked = recogniser.glossary.match(recogniser.embed(strip)).ranked if len(strip) else ()
+            ranked = recogniser.match(strip).ranked if len(strip) else ()
             marks.append([self.marker.same(one.label, clip.label) for one in ranked])
         return Accuracy(
             _share([any(m[:1]) for m in marks]), _share(list(map(any, marks))), len(marks)

@@ -1,13 +1,14 @@
 """Each entry's prototypes: one for each of its variants."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from handsay.landmarks import Floats
 from handsay.network import Network
 from handsay.reading.signs.encoder import unit
-from handsay.reading.signs.features import segment_features
+from handsay.reading.signs.features import both_hands, segment_features
 from handsay.reading.signs.glossary import prototypes_of
 from handsay_training.corpus import load_clips
 from handsay_training.packing import npz_bytes
@@ -22,26 +23,35 @@ MOST_VARIANTS = 4
 GESTURES, GESTURE_PROTOTYPES = 4000, 256
 
 
+class _Variant(NamedTuple):
+    total: Floats
+    """The sum of its takes' embeddings."""
+    both_hands: float
+    """The least among its takes."""
+
+
 def prototype_file(encoder: bytes, takes: Sequence[Take], glosses: Glosses) -> bytes:
     """Made with the int8 encoder, as the device's own embeddings are."""
     network = Network(encoder)
-    members: dict[int, list[Floats]] = {}
-    for take in takes:
-        cuts = [network(features)[0] for features in segment_features([take.strip, take.stroke])]
+    members: dict[int, list[_Variant]] = {}
+    # The desk clips teach the encoder, but many are cut mid-sign and would be poor prototypes.
+    for take in (take for take in takes if take.source != "desk"):
+        cuts = segment_features([take.strip, take.stroke])
+        embedding = unit(np.sum([network(features)[0] for features in cuts], axis=0))
         for number in glosses.numbers(take.label):
-            members.setdefault(number, []).append(unit(np.sum(cuts, axis=0)))
+            members.setdefault(number, []).append(_Variant(embedding, both_hands(cuts[1])))
+    entries = [_merged(members.get(number, [])) for number in range(len(glosses.entries))]
     # An entry with no take, as in the sibling pack, gets a prototype that matches nothing.
-    nothing = np.zeros((1, len(cuts[0])), np.float32)
-    variants = [
-        prototypes_of(_variants(members[number])) if number in members else nothing
-        for number in range(len(glosses.entries))
-    ]
+    nothing = np.zeros((1, len(embedding)), np.float32)
+    variants = [prototypes_of(_directions(entry)) if entry else nothing for entry in entries]
+    two_handed = [share for entry in entries for share in [v.both_hands for v in entry] or [0]]
     prototypes = np.concatenate(variants)
     scale = np.float32(np.abs(prototypes).max() / 127)
     return npz_bytes(
         prototypes=np.round(prototypes / scale).astype(np.int8),
         scale=scale,
         owners=np.repeat(np.arange(len(variants), dtype=np.int16), list(map(len, variants))),
+        two_handed=np.array(two_handed, np.float16),
         gestures=_gesture_prototypes(network, takes).astype(np.float16),
         usage=usage(glosses.entries),
     )
@@ -62,13 +72,19 @@ def _gesture_prototypes(network: Network, takes: Sequence[Take]) -> Floats:
     return centres
 
 
-def _variants(embeddings: list[Floats]) -> Floats:
+def _directions(variants: Sequence[_Variant]) -> Floats:
+    return unit(np.stack([variant.total for variant in variants]))
+
+
+def _merged(takes: Sequence[_Variant]) -> list[_Variant]:
     """Merges the nearest two until those left are few and distinct."""
-    sums = list(embeddings)
-    while True:
-        means = unit(np.stack(sums))
-        similarity = means @ means.T - 2 * np.eye(len(means))
-        first, second = sorted(divmod(int(similarity.argmax()), len(means)))
-        if similarity.max() < VARIANT_SIMILARITY and len(means) <= MOST_VARIANTS:
-            return means
-        sums[first] = sums[first] + sums.pop(second)
+    variants = list(takes)
+    while len(variants) > 1:
+        directions = _directions(variants)
+        similarity = directions @ directions.T - 2 * np.eye(len(variants))
+        if similarity.max() < VARIANT_SIMILARITY and len(variants) <= MOST_VARIANTS:
+            break
+        first, second = sorted(divmod(int(similarity.argmax()), len(variants)))
+        one, other = variants[first], variants.pop(second)
+        variants[first] = _Variant(one.total + other.total, min(one.both_hands, other.both_hands))
+    return variants

@@ -88,4 +88,4 @@ def joined(strips: list[Strip], rng: np.random.Generator) -> tuple[Strip, list[t
 def stretched(strip: Strip, factor: float) -> Strip:
     """The same signing, `factor` times as long."""
     rows = max(2, round(len(strip) * factor))
-    return strip[np.linspace(0, len(strip) - 1, rows).round().astype(int)]
+    return strip.take(np.linspace(0, len(strip) - 1, rows).round().astype(int), axis=0)

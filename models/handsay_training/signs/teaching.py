@@ -36,7 +36,7 @@ def teaching_accuracy(sibling: Path, glosses: Glosses, examples: int) -> dict[st
             (take,) = make_takes([clip])
             tokens = [token for message in read_whole(clip.recording, reader) for token in message]
             right["streaming"].append([token.label for token in tokens] == [name])
-            match = recogniser.glossary.match(recogniser.embed(take.strip))
+            match = recogniser.match(take.strip)
             right["whole"].append(match.ranked[0].label == name)
             nearest = int(_warped_distances(_angles(take.stroke), templates).argmin())
             right["dtw"].append(taught[nearest][0] == name)

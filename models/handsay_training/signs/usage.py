@@ -25,8 +25,15 @@ ENGLISH_FOR = {
     "HELLO": ["HI"],
     "OK": ["OKAY"],
 }
-REPLIES = ["YES", "NO", "HELLO", "THANK YOU", "PLEASE", "SORRY", "OK", "MORE", "AGAIN", "FINISH"]
-"""Said far more often than written: a collection of messages holds few one-word answers."""
+NEEDS = [
+    "AGAIN", "ANGRY", "BAD", "BATH", "BED", "BLANKET", "COFFEE", "COLD", "DIZZY", "DOCTOR",
+    "DRINK", "EAT", "FINE", "FINISH", "GOOD", "HAPPY", "HEADACHE", "HELLO", "HELP", "HOME", "HOT",
+    "HUNGRY", "MEDICINE", "MILK", "MORE", "NEED", "NO", "NURSE", "OK", "PAIN", "PILLOW", "PLEASE",
+    "SAD", "SCARED", "SHOWER", "SICK", "SLEEP", "SORRY", "STOP", "TEA", "THANK YOU", "THIRSTY",
+    "TIRED", "TOILET", "WAIT", "WANT", "WASH", "WATER", "YES",
+]  # fmt: skip
+"""Model-labelled: replies, wants and feelings, which are said to a caregiver more than written."""
+NEEDS_SHARE = 4 * COMMONEST
 ALARMING = [
     "ACCIDENT", "ALLERGY", "BLOOD", "CANCER", "CHOKE", "DANGER", "DIE", "EMERGENCY", "FIRE",
     "GUN", "HATE", "HEART ATTACK", "KILL", "MURDER", "POLICE", "PREGNANT", "SURGERY", "VOMIT",
@@ -44,12 +51,11 @@ def usage(entries: Sequence[Sequence[str]]) -> Floats:
     total = written.total()
 
     def share(names: Sequence[str]) -> float:
-        if any(name in REPLIES for name in names):
-            return COMMONEST
         forms = [form for name in names for form in (name, f"{name}S", *ENGLISH_FOR.get(name, ()))]
         spoken = sum(said[form] for form in forms) / len(words)
         return (1 - BOOK_SHARE) * spoken + BOOK_SHARE * sum(written[f] for f in forms) / total
 
     shares = np.minimum(np.array(list(map(share, entries))) + RAREST, COMMONEST)
+    shares[[any(name in NEEDS for name in names) for names in entries]] = NEEDS_SHARE
     flattened: Floats = (shares**FLATTENING).astype(np.float32)
     return flattened

@@ -162,6 +162,11 @@ def _length(vectors: Floats) -> Floats:
     return length
 
 
+def both_hands(features: Floats) -> float:
+    """The share of one segment's moments in which both hands are up."""
+    return float(features[:, 0, PLACE_FEATURES - 1].mean())
+
+
 def segment_features(strips: Sequence[Strip]) -> Floats:
     """(N, STEPS, 2, features)."""
     batch = right_handed(np.stack([moments(strip, progress(strip)) for strip in strips]))

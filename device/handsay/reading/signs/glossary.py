@@ -15,6 +15,8 @@ from handsay.reading.signs.vocabulary import numbers_by_name, plain
 from handsay.reading.tokens import Alternative
 
 CHOICES = 5
+HAND_SLACK = 0.3
+"""The second hand may be missing for this share of a sign at no cost: it rises late, or is lost."""
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,8 @@ class Calibration:
     """How similar a sign that no entry describes is taken to be."""
     gesture_lead: float
     """Added to the similarity to gesturing, which is known only roughly, before the two compete."""
+    missing_hand: float
+    """Similarity lost by a two-handed sign when one hand is seen. It can still be read so."""
     outside_share: float
     """How much signing is expected to fall outside the vocabulary."""
     sure_confidence: float
@@ -50,6 +54,8 @@ class BuiltIn:
     """(P, width): one or more for each entry, since a gloss can have regional variants."""
     owners: NDArray[np.intp]
     """(P,): each prototype's entry, in rising order."""
+    two_handed: Floats
+    """(P,): the share of each prototype's stroke that is made with both hands."""
     gestures: Floats
     """(G, width): prototypes of hands that are not signing."""
     usage: Floats
@@ -66,6 +72,7 @@ class BuiltIn:
             **names,
             prototypes=prototypes,
             owners=owners,
+            two_handed=arrays["two_handed"].astype(np.float32),
             gestures=arrays["gestures"].astype(np.float32),
             usage=arrays["usage"],
         )
@@ -140,19 +147,24 @@ class Glossary:
         prior: Floats = np.log(usage / (usage[self._listed].mean() if len(self._listed) else 1))
         return prior
 
-    def _built_in_similarity(self, embedding: Floats) -> Floats:
-        return np.maximum.reduceat(self._built_in.prototypes @ embedding, self._starts)
+    def _built_in_similarity(self, embedding: Floats, both_hands: float = 1.0) -> Floats:
+        missing = np.maximum(self._built_in.two_handed - both_hands - HAND_SLACK, 0) / (
+            1 - HAND_SLACK
+        )
+        each = self._built_in.prototypes @ embedding - self._calibration.missing_hand * missing
+        nearest: Floats = np.maximum.reduceat(each, self._starts)
+        return nearest
 
-    def similarities(self, embedding: Floats) -> Floats:
+    def similarities(self, embedding: Floats, both_hands: float = 1.0) -> Floats:
         """To each built-in entry, and then to each newly taught sign."""
         similarity = np.full(self._size, -1, np.float32)
-        similarity[: len(self._starts)] = self._built_in_similarity(embedding)
+        similarity[: len(self._starts)] = self._built_in_similarity(embedding, both_hands)
         np.maximum.at(similarity, self._taught_owners, self._taught @ embedding)
         return similarity
 
-    def match(self, embedding: Floats) -> Match:
+    def match(self, embedding: Floats, both_hands: float) -> Match:
         tuned = self._calibration
-        odds = np.exp(self.similarities(embedding) * tuned.sharpness + self._log_prior)
+        odds = np.exp(self.similarities(embedding, both_hands) * tuned.sharpness + self._log_prior)
         known = float(odds.sum())
         similarity = float(np.log(known)) / tuned.sharpness
         gesture = float((self._built_in.gestures @ embedding).max()) + tuned.gesture_lead

@@ -29,18 +29,22 @@ class Item:
     token: Token
     convincing: bool
     """It shows that the person is signing, and not just moving their hands."""
-    embedding: Floats | None = None
-    """A sign's, averaged over its repeats. Repeats that differ shorten it, and its confidence."""
-    weight: float = 0.0
+    sign: Segment | None = None
+    """With its embedding averaged over repeats. Repeats that differ lower its confidence."""
     letters: Sequence[Held] = ()
 
 
 def repeats(earlier: Item, later: Item) -> bool:
-    if earlier.embedding is None or later.embedding is None:
+    if earlier.sign is None or later.sign is None:
         return False
     same = earlier.token.label == later.token.label != UNREAD
-    alike = float(unit(earlier.embedding) @ unit(later.embedding)) > REPEAT_SIMILARITY
+    alike = float(unit(_look(earlier.sign)) @ unit(_look(later.sign))) > REPEAT_SIMILARITY
     return (same or alike) and later.token.start - earlier.token.end < REPEAT_SECONDS
+
+
+def _look(sign: Segment) -> Floats:
+    assert sign.embedding is not None
+    return sign.embedding
 
 
 class Phrasing:
@@ -72,41 +76,35 @@ class Phrasing:
                     items.append(Item(token, token.sure or len(word) > 1, letters=word))
         return items
 
-    def _sign(self, segment: Segment) -> Item:
-        assert segment.embedding is not None
+    def _sign(self, sign: Segment) -> Item:
         scoring = self._recogniser.scoring
-        whole = segment.chances[Activity.SIGN] >= WHOLE_SIGN
-        convincing = whole and scoring.conviction(segment) >= scoring.convincing
-        return self._named(
-            segment.embedding, segment.weight, segment.start, segment.end, convincing
+        whole = sign.chances[Activity.SIGN] >= WHOLE_SIGN
+        return self._named(sign, whole and scoring.conviction(sign) >= scoring.convincing)
+
+    def _joined(self, earlier: Item, later: Item) -> Item:
+        first, second = earlier.sign, later.sign
+        assert first
+        assert second
+        share = second.weight / (first.weight + second.weight)
+        both = replace(
+            first,
+            end=second.end,
+            weight=first.weight + second.weight,
+            embedding=_look(first) + np.float32(share) * (_look(second) - _look(first)),
+            both_hands=max(first.both_hands, second.both_hands),
         )
+        return self._named(both, earlier.convincing or later.convincing)
 
-    def _joined(self, first: Item, second: Item) -> Item:
-        assert first.embedding is not None
-        assert second.embedding is not None
-        convincing = first.convincing or second.convincing
-        weight = first.weight + second.weight
-        share = np.float32(second.weight / weight)
-        embedding = first.embedding + share * (second.embedding - first.embedding)
-        return self._named(embedding, weight, first.token.start, second.token.end, convincing)
-
-    def _named(
-        self, embedding: Floats, weight: float, start: float, end: float, convincing: bool
-    ) -> Item:
-        match = self._recogniser.glossary.match(embedding)
+    def _named(self, sign: Segment, convincing: bool) -> Item:
+        match = self._recogniser.glossary.match(_look(sign), sign.both_hands)
         best, *others = match.ranked
+        sure = match.sure and convincing
         token = Token(
-            Kind.SIGN,
-            best.label,
-            start,
-            end,
-            best.confidence,
-            match.sure and convincing,
-            tuple(others),
+            Kind.SIGN, best.label, sign.start, sign.end, best.confidence, sure, tuple(others)
         )
         if not match.readable:
             token = replace(token, label=UNREAD, confidence=0.0, alternatives=match.ranked[:4])
-        return Item(token, convincing, embedding, weight)
+        return Item(token, convincing, sign)
 
 
 def _words(letters: Sequence[Held], spelled: Sequence[Segment]) -> Iterator[tuple[Held, ...]]:

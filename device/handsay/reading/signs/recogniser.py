@@ -10,8 +10,8 @@ from handsay.landmarks import Floats
 from handsay.packs import Pack
 from handsay.reading.example import Example
 from handsay.reading.signs.encoder import Activity, Encoder
-from handsay.reading.signs.features import segment_features
-from handsay.reading.signs.glossary import BuiltIn, Calibration, Glossary
+from handsay.reading.signs.features import both_hands, segment_features
+from handsay.reading.signs.glossary import BuiltIn, Calibration, Glossary, Match
 from handsay.reading.signs.segments import Scoring, Segment
 from handsay.reading.signs.strip import RATE, Strip, whole_strip
 from handsay.reading.signs.vocabulary import choose
@@ -76,15 +76,20 @@ class Recogniser:
     def embed(self, strip: Strip) -> Floats:
         return self.encoder.embed(segment_features([strip])[0])
 
+    def match(self, strip: Strip) -> Match:
+        """The strip, taken whole as one sign."""
+        (features,) = segment_features([strip])
+        return self.glossary.match(self.encoder.embed(features), both_hands(features))
+
     def score(self, start: float, end: float, weight: float, features: Floats) -> Segment:
         chances = self.encoder.activity(features).tolist()
         if chances[Activity.SIGN] < UNLIKELY and not self.taught:
             return Segment(start, end, weight, chances)
         embedding = self.encoder.embed(features)
-        match = self.glossary.match(embedding)
+        match = self.glossary.match(embedding, both := both_hands(features))
         taught = float(np.interp(match.taught_similarity, TAUGHT_SIMILARITY, (0, 1)))
         chances = [chance * (1 - taught) for chance in chances]
         chances[Activity.SIGN] += taught
         return Segment(
-            start, end, weight, chances, embedding, match.similarity, match.gesture_excess
+            start, end, weight, chances, embedding, both, match.similarity, match.gesture_excess
         )

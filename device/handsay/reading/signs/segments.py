@@ -26,6 +26,7 @@ class Segment:
     """Of each `Activity`."""
     embedding: Floats | None = None
     """None when it is plainly not one sign."""
+    both_hands: float = 0.0
     similarity: float = 0.0
     gesture_excess: float = 0.0
 
