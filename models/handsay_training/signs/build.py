@@ -26,7 +26,7 @@ from handsay_training.signs.splits import TRAINING, held_out, unseen
 from handsay_training.signs.takes import Take, make_takes
 from handsay_training.signs.timing import Timing
 
-ENCODER_STEPS, SIBLING_STEPS, GATE_STEPS = (10000, 3000), (2000, 1500), 3000
+ENCODER_STEPS, SIBLING_STEPS, GATE_STEPS = (10000, 3000, 2500), (2000, 1500), 3000
 CALIBRATION_SEGMENTS = 300
 
 
@@ -41,7 +41,7 @@ def build_sign_pack(work: Path, packs: Path = SHIPPED) -> None:
     seen = [take for take in takes if not held_out(take)]
     gate = to_int8(train_gate(seen, GATE_STEPS, work / f"gate-{GATE_STEPS}.pt"), typical)
 
-    def files_for(name: str, some: Sequence[Take], steps: tuple[int, int]) -> dict[str, bytes]:
+    def files_for(name: str, some: Sequence[Take], steps: Sequence[int]) -> dict[str, bytes]:
         encoder = train_encoder(some, glosses, steps, work / name)
         return pack_files(to_int8(encoder, typical), gate, some, glosses)
 

@@ -27,7 +27,7 @@ from handsay_training.signs.timing import Timing
 START_CALIBRATION = Calibration(
     sharpness=22,
     unknown_similarity=0.5,
-    gesture_lead=0.15,
+    gesture_lead=0.05,
     missing_hand=0.25,
     outside_share=0.35,
     sure_confidence=0.6,
@@ -36,14 +36,21 @@ START_CALIBRATION = Calibration(
     same_sign_similarity=0.75,
 )
 START_SCORING = Scoring(
-    gate=0.4, unexplained=0.6, idle=0.3, spelling=0.6, letter=0.2, token_cost=0.1, convincing=0.8
+    gate=0.4,
+    unexplained=0.6,
+    idle=0.3,
+    spelling=0.6,
+    letter=0.2,
+    token_cost=0.1,
+    plausible=0.7,
+    convincing=0.9,
 )
 SURE_PRECISION = 0.93
 """Of sure answers to signs in the vocabulary."""
 SURE_OUTSIDE = 0.06
 """Of signs outside it."""
-UNCONVINCING = 0.02
-"""The share of real signs that may be taken for gestures when signed alone."""
+IMPLAUSIBLE, UNCONVINCING = 0.01, 0.2
+"""The shares of real signs that may be dropped when made alone, and that need company."""
 LOST_TO_SPELLING = 0.01
 """The word error that reading spelling too may add to signs."""
 STREAMS = 80
@@ -141,6 +148,7 @@ def calibrate_scoring(
     alone = [_case(filmed(take.strip), [take], recogniser, speller) for take in takes]
     varied = [filmed(timing.filmed(timing.cut(take))) for take in takes]
     cases = alone + [_case(r, [t], recogniser, speller) for r, t in zip(varied, takes, strict=True)]
+    singles = list(cases)
     for parts in sentences(takes, STREAMS, rng):
         cases.append(_case(without_rests(parts, rng), parts, recogniser, speller))
     phrasing = Phrasing(recogniser, speller)
@@ -149,7 +157,7 @@ def calibrate_scoring(
         errors = 0
         for case in cases:
             spans = best_path(case.segments, scoring, case.letters if spelling else None)
-            items = phrasing.items(spans, case.letters if spelling else (), "")
+            items = phrasing.items(spans, case.letters if spelling else ())
             errors += marker.word_errors([item.token for item in items], case.truths)
         return errors / sum(len(case.truths) for case in cases)
 
@@ -159,9 +167,16 @@ def calibrate_scoring(
         scoring = replace(scoring, spelling=spelling)
         if word_error(scoring, spelling=True) <= allowed:
             break
-    found = filter(None, (_signs(case.segments, scoring) for case in alone))
-    earned = [max(map(scoring.conviction, signs)) for signs in found]
-    return replace(scoring, convincing=round(float(np.quantile(earned, UNCONVINCING)), 3))
+    found = list(filter(None, (_signs(case.segments, scoring) for case in singles)))
+
+    def bar(measure: Callable[[Segment], float], share: float) -> float:
+        return round(float(np.quantile([max(map(measure, signs)) for signs in found], share)), 3)
+
+    return replace(
+        scoring,
+        plausible=bar(scoring.as_sign, IMPLAUSIBLE),
+        convincing=bar(scoring.conviction, UNCONVINCING),
+    )
 
 
 def _descend(error: Callable[[Scoring], float]) -> Scoring:

@@ -1,6 +1,7 @@
 """Trains the encoder, through a cosine classifier that is then thrown away."""
 
 from collections.abc import Sequence
+from copy import deepcopy
 from functools import partial
 from pathlib import Path
 
@@ -25,10 +26,10 @@ DESK_WEIGHT = 0.4
 
 
 def train_encoder(
-    takes: Sequence[Take], glosses: Glosses, steps: tuple[int, int], checkpoints: Path
+    takes: Sequence[Take], glosses: Glosses, steps: Sequence[int], checkpoints: Path
 ) -> nn.Module:
-    """`steps` on all signs alike, and then on the use that matters most: learners at a desk,
-    signing from the everyday vocabulary. `checkpoints` is the start of their file names."""
+    """`steps` gives one run on all signs alike, and then runs on the use that matters most:
+    learners at a desk, signing everyday signs. `checkpoints` starts their file names."""
     torch.manual_seed(0)
     rng = np.random.default_rng(0)
     targets = torch.zeros(len(takes), len(glosses.entries))
@@ -53,10 +54,21 @@ def train_encoder(
     everyday = {number for gloss in read_list("everyday.txt") for number in glosses.numbers(gloss)}
     common = np.array([not everyday.isdisjoint(glosses.numbers(take.label)) for take in takes])
     model = nn.ModuleList([encoder, nn.ParameterList([classes])])
-    general = partial(loss, Timing(takes, rng), weights)
-    fit(model, general, steps[0], Path(f"{checkpoints}-{steps[0]}.pt"))
-    focused = partial(
+    general, *focused = steps
+    fit(
+        model,
+        partial(loss, Timing(takes, rng), weights),
+        general,
+        Path(f"{checkpoints}-{general}.pt"),
+    )
+    states = [deepcopy(model.state_dict())]
+    focus = partial(
         loss, Timing(takes, rng, LEARNERS), weights * np.where(common, EVERYDAY_WEIGHT, 1)
     )
-    fit(model, focused, steps[1], Path(f"{checkpoints}-{steps[0]}-{steps[1]}.pt"), FOCUS_PACE)
+    for run, count in enumerate(focused):
+        model.load_state_dict(states[0])
+        fit(model, focus, count, Path(f"{checkpoints}-{general}-{count}-{run}.pt"), FOCUS_PACE)
+        states.append(deepcopy(model.state_dict()))
+    # Runs that share a start can be averaged, which acts as an ensemble at the cost of one model.
+    model.load_state_dict({name: sum(s[name] for s in states) / len(states) for name in states[0]})
     return encoder

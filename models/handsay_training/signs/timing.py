@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from handsay.landmarks import Floats
+from handsay.landmarks import Floats, palm_centre
 from handsay.reading.motion import LOWERED_FACES, drop
 from handsay.reading.signs.features import moments, progress
 from handsay.reading.signs.lattice import SHORTEST_ROWS
@@ -88,6 +88,11 @@ class Timing:
         if self.chance(0.25):  # The tracker loses a hand.
             start = rng.integers(len(seen))
             seen[start : start + rng.integers(2, 3 + len(seen) // 2), rng.integers(2)] = np.nan
+        if self.chance(self._learners / 2):  # It sees two hands that touch as one.
+            apart = np.linalg.norm(np.diff(palm_centre(seen), axis=1)[:, 0], axis=-1)
+            seen[
+                apart < rng.uniform(0.3, 0.8), int(np.nan_to_num(drop(seen)).sum(axis=0).argmax())
+            ] = np.nan
         if shown(seen).sum() < max(SHORTEST_ROWS, len(strip) / 2):
             seen = strip.copy()
         seen = trimmed(seen)

@@ -15,8 +15,8 @@ from handsay.reading.signs.vocabulary import numbers_by_name, plain
 from handsay.reading.tokens import Alternative
 
 CHOICES = 5
-HAND_SLACK = 0.3
-"""The second hand may be missing for this share of a sign at no cost: it rises late, or is lost."""
+GLIMPSE = 0.1
+"""Seeing both hands for this share of a sign is enough: touching hands are often seen as one."""
 
 
 @dataclass(frozen=True)
@@ -111,6 +111,7 @@ class Glossary:
         """`vocabulary` labels the entries in use. `taught` gives each name's embeddings."""
         self._built_in, self._calibration = built_in, calibration
         self._starts = np.flatnonzero(np.diff(built_in.owners, prepend=-1))
+        self._needs_both = np.interp(built_in.two_handed, (0.3, 1), (0, 1)).astype(np.float32)
         numbers = numbers_by_name(built_in.entries)
         self.labels = dict(vocabulary)
         self._alarming = {numbers[plain(name)] for name in built_in.alarming}
@@ -148,9 +149,8 @@ class Glossary:
         return prior
 
     def _built_in_similarity(self, embedding: Floats, both_hands: float = 1.0) -> Floats:
-        missing = np.maximum(self._built_in.two_handed - both_hands - HAND_SLACK, 0) / (
-            1 - HAND_SLACK
-        )
+        unseen = max(1 - both_hands / GLIMPSE, 0)
+        missing = unseen * self._needs_both
         each = self._built_in.prototypes @ embedding - self._calibration.missing_hand * missing
         nearest: Floats = np.maximum.reduceat(each, self._starts)
         return nearest
@@ -162,13 +162,16 @@ class Glossary:
         np.maximum.at(similarity, self._taught_owners, self._taught @ embedding)
         return similarity
 
-    def match(self, embedding: Floats, both_hands: float) -> Match:
+    def match(self, embedding: Floats, both_hands: float, signing: bool = False) -> Match:
+        """`signing` says that other signs have shown this to be no gesture."""
         tuned = self._calibration
         odds = np.exp(self.similarities(embedding, both_hands) * tuned.sharpness + self._log_prior)
         known = float(odds.sum())
         similarity = float(np.log(known)) / tuned.sharpness
         gesture = float((self._built_in.gestures @ embedding).max()) + tuned.gesture_lead
-        neither = np.exp(max(tuned.unknown_similarity, gesture) * tuned.sharpness)
+        neither = np.exp(
+            max(tuned.unknown_similarity, -1 if signing else gesture) * tuned.sharpness
+        )
         chances = odds[self._listed] / (known + neither)
         best = np.argpartition(-chances, min(CHOICES, len(chances)) - 1)[:CHOICES]
         best = best[np.argsort(-chances[best])]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from enum import IntEnum
 from itertools import groupby
 
 import numpy as np
@@ -12,23 +13,33 @@ from handsay.reading.signs.recogniser import Recogniser
 from handsay.reading.signs.segments import Segment, Span
 from handsay.reading.spelling.held import Held, split_words
 from handsay.reading.spelling.speller import Speller
+from handsay.reading.spelling.words import GLIMPSE_CONFIDENCE
 from handsay.reading.tokens import UNREAD, Kind, Token
 
 REPEAT_SECONDS = 1.0
 """The same sign again within this long is one sign, repeated."""
 REPEAT_SIMILARITY = 0.7
 """Neighbouring segments this alike are the same sign, even if each alone reads differently."""
-WHOLE_SIGN = 0.4
-"""With less belief from the gate, a likeness to some sign is chance: the token is never sure."""
+MISCUT = 0.6
+"""If the gate is this sure of a fragment or spelling, any likeness to a sign is chance."""
+LONE_LETTER_SECONDS = 0.6
+"""A letter on its own, this near to a sign, must last this long."""
 LETTER_SLACK_SECONDS = 0.1
 """A letter may fall this far outside a span of spelling, since cuts are not exact."""
+
+
+class Evidence(IntEnum):
+    """That the person is signing, and not just moving their hands."""
+
+    NONE = 0
+    PLAUSIBLE = 1
+    CONVINCING = 2
 
 
 @dataclass(frozen=True)
 class Item:
     token: Token
-    convincing: bool
-    """It shows that the person is signing, and not just moving their hands."""
+    evidence: Evidence
     sign: Segment | None = None
     """With its embedding averaged over repeats. Repeats that differ lower its confidence."""
     letters: Sequence[Held] = ()
@@ -52,8 +63,19 @@ class Phrasing:
         self._recogniser, self._speller = recogniser, speller
         self._words: dict[tuple[str, tuple[Held, ...]], Token | None] = {}
 
-    def items(self, spans: Sequence[Span], letters: Sequence[Held], after: str) -> list[Item]:
-        """`after` is the label of the token that came before."""
+    def items(
+        self, spans: Sequence[Span], letters: Sequence[Held], before: Token | None = None
+    ) -> list[Item]:
+        """`before` is the message's last finished token."""
+        items = self._in_order(spans, letters, before.label if before else "")
+        if not (before and before.sure) and not any(item.token.sure for item in items):
+            return items
+        return [
+            self._named(item.sign, item.evidence, signing=True) if item.sign else item
+            for item in items
+        ]
+
+    def _in_order(self, spans: Sequence[Span], letters: Sequence[Held], after: str) -> list[Item]:
         signs = [span.segment for span in spans if span.activity is Activity.SIGN]
         spelled = [span.segment for span in spans if span.activity is Activity.SPELLING]
         found: list[tuple[float, Segment | Held]] = [(sign.start, sign) for sign in signs]
@@ -67,19 +89,22 @@ class Phrasing:
                 if items and repeats(items[-1], sign):
                     sign = self._joined(items.pop(), sign)
                 items.append(sign)
-            for word in _words([entry for entry in run if isinstance(entry, Held)], spelled):
+            for word in _words([entry for entry in run if isinstance(entry, Held)], spelled, signs):
                 key = (items[-1].token.label if items else after, word)
                 assert self._speller
                 token = known[key] if key in known else self._speller.word(word, key[0])
                 self._words[key] = token
                 if token:
-                    items.append(Item(token, token.sure or len(word) > 1, letters=word))
+                    items.append(Item(token, _word_evidence(token), letters=word))
         return items
 
     def _sign(self, sign: Segment) -> Item:
         scoring = self._recogniser.scoring
-        whole = sign.chances[Activity.SIGN] >= WHOLE_SIGN
-        return self._named(sign, whole and scoring.conviction(sign) >= scoring.convincing)
+        miscut = sign.chances[Activity.FRAGMENT] + sign.chances[Activity.SPELLING] > MISCUT
+        if miscut or scoring.as_sign(sign) < scoring.plausible:
+            return self._named(sign, Evidence.NONE)
+        convincing = scoring.conviction(sign) >= scoring.convincing
+        return self._named(sign, Evidence.CONVINCING if convincing else Evidence.PLAUSIBLE)
 
     def _joined(self, earlier: Item, later: Item) -> Item:
         first, second = earlier.sign, later.sign
@@ -93,26 +118,41 @@ class Phrasing:
             embedding=_look(first) + np.float32(share) * (_look(second) - _look(first)),
             both_hands=max(first.both_hands, second.both_hands),
         )
-        return self._named(both, earlier.convincing or later.convincing)
+        return self._named(both, max(earlier.evidence, later.evidence))
 
-    def _named(self, sign: Segment, convincing: bool) -> Item:
-        match = self._recogniser.glossary.match(_look(sign), sign.both_hands)
+    def _named(self, sign: Segment, evidence: Evidence, signing: bool = False) -> Item:
+        match = self._recogniser.glossary.match(_look(sign), sign.both_hands, signing)
         best, *others = match.ranked
-        sure = match.sure and convincing
+        sure = match.sure and evidence is not Evidence.NONE
         token = Token(
             Kind.SIGN, best.label, sign.start, sign.end, best.confidence, sure, tuple(others)
         )
         if not match.readable:
             token = replace(token, label=UNREAD, confidence=0.0, alternatives=match.ranked[:4])
-        return Item(token, convincing, sign)
+        return Item(token, Evidence.CONVINCING if sure else evidence, sign)
 
 
-def _words(letters: Sequence[Held], spelled: Sequence[Segment]) -> Iterator[tuple[Held, ...]]:
+def _word_evidence(word: Token) -> Evidence:
+    if word.confidence < GLIMPSE_CONFIDENCE:
+        return Evidence.PLAUSIBLE if len(set(word.label)) > 2 else Evidence.NONE
+    return Evidence.CONVINCING if word.sure or len(set(word.label)) > 1 else Evidence.PLAUSIBLE
+
+
+def _words(
+    letters: Sequence[Held], spelled: Sequence[Segment], signs: Sequence[Segment]
+) -> Iterator[tuple[Held, ...]]:
     """Each word from its first letter in a span of spelling to its last."""
     for word in split_words(letters):
         inside = [i for i, held in enumerate(word) if _within(held, spelled, LETTER_SLACK_SECONDS)]
-        if inside:
+        if inside and not (len(inside) == 1 and _leaked(word[inside[0]], spelled, signs)):
             yield tuple(word[inside[0] : inside[-1] + 1])
+
+
+def _leaked(held: Held, spelled: Sequence[Segment], signs: Sequence[Segment]) -> bool:
+    """Whether a lone letter is only the hand getting ready for a sign, or lingering after it."""
+    near = [one for one in spelled if _within(held, [one], LONE_LETTER_SECONDS)]
+    brief = sum(one.end - one.start for one in near) < LONE_LETTER_SECONDS
+    return brief and _within(held, signs, LONE_LETTER_SECONDS)
 
 
 def _middle(held: Held) -> float:

@@ -21,7 +21,7 @@ LONGEST_SIGN_SECONDS = 3.0
 """Longer segments are scored only when a taught phrase needs them. Repeats are joined anyway."""
 SLOWER = 1.4
 """A taught phrase may be signed this much more slowly than its example."""
-UNLIKELY = 0.02
+UNLIKELY = 0.005
 """The encoder is spared a segment whose chance of being a sign is below this."""
 TAUGHT_SIMILARITY = (0.6, 0.85)
 """Over this range a taught example overrules the gate, which knows only the look of ASL."""

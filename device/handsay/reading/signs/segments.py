@@ -50,8 +50,10 @@ class Scoring:
     """Paid to spelling once for each clear letter in it, since signs seldom pass for letters."""
     token_cost: float
     """Paid once for each sign or run of spelling. Higher splits less and merges more."""
+    plausible: float
+    """A sign made on its own is shown if it earns this much."""
     convincing: float
-    """A message is shown only if one of its signs has this much `conviction`."""
+    """A longer run of movement, which may be talk, needs one sign with this much `conviction`."""
 
     def as_sign(self, segment: Segment) -> float:
         return self.gate * segment.chances[Activity.SIGN] + segment.similarity

@@ -5,8 +5,9 @@ from collections import deque
 from handsay.body.pose import Pose
 from handsay.reading.signs.encoder import Activity
 from handsay.reading.signs.lattice import Lattice
-from handsay.reading.signs.phrases import Item, Phrasing, repeats
+from handsay.reading.signs.phrases import Item, Phrasing
 from handsay.reading.signs.recogniser import Recogniser
+from handsay.reading.signs.screening import Screening
 from handsay.reading.signs.segments import Span, best_path
 from handsay.reading.spelling.held import Held, ends_word
 from handsay.reading.spelling.speller import Speller
@@ -21,8 +22,8 @@ HELD_SECONDS = 1.5
 """So do hands held still for this long. A hold inside a sign is shorter."""
 STALL_SECONDS = 2.0
 """And so does this long with no frame."""
-WITHHELD = 4
-"""How many unconvincing signs are kept, in case a convincing one shows that they were signing."""
+RELEASE_SECONDS = 0.9
+"""After such a hold, movement that is over this soon is only the hands being lowered."""
 DOWN = (MotionState.ABSENT, MotionState.RESTING)
 
 
@@ -36,13 +37,14 @@ class SignReader:
         self._recent: deque[Pose] = deque()
         self._lattice: Lattice | None = None
         self._state = MotionState.ABSENT
-        self._raised_at = self._moved_at = 0.0
+        self._set_off_at = self._raised_at = self._moved_at = 0.0
         self._decided: list[Span] = []
         self._letters: list[Held] = []
         self._open: list[Item] = []
-        self._last: Item | None = None
-        self._withheld: deque[Token] = deque(maxlen=WITHHELD)
-        self._convinced = False
+        self._screening = Screening()
+        self._face_seen = False
+        self._held_up = False
+        """The hands have stayed up since a sign was settled."""
         self._announced: Held | None = None
         self._completions: tuple[str, ...] = ()
 
@@ -72,6 +74,7 @@ class SignReader:
 
     def _follow(self, pose: Pose, state: MotionState) -> bool:
         """Whether the lattice grew. There is none, and no work, while the hands are at rest."""
+        self._face_seen |= pose.face_seen
         self._recent.append(pose)
         while self._recent[0].time < pose.time - SETTING_OFF_SECONDS:
             self._recent.popleft()
@@ -85,6 +88,9 @@ class SignReader:
             return self._lattice.follow(pose)
         if setting_off:
             self._lattice = Lattice(self._recogniser, self._recent)
+            self._set_off_at = pose.time
+        elif state in DOWN:
+            self._held_up = False
         return False
 
     def _is_over(self, now: float) -> bool:
@@ -126,14 +132,25 @@ class SignReader:
         if self._lattice:
             self._lattice.close()
         self._phrase(self._path())
+        if self._is_release():
+            self._open = []
+        self._held_up = bool(self._open) and self._state not in DOWN
         tokens = self._emit(len(self._open))
+        if self._face_seen:
+            tokens += self._screening.admit_attempt()
         self._lattice, self._decided, self._letters, self._completions = None, [], [], ()
         self._recent.clear()
         return tokens
 
+    def _is_release(self) -> bool:
+        brief = self._raised_at - self._set_off_at < RELEASE_SECONDS
+        return self._held_up and brief and not any(item.letters for item in self._open)
+
     def _phrase(self, path: list[Span]) -> None:
-        after = self._last.token.label if self._last else ""
-        self._open = self._phrasing.items(self._decided + path, self._letters, after)
+        last = self._screening.last
+        self._open = self._phrasing.items(
+            self._decided + path, self._letters, last.token if last else None
+        )
         word = self._open[-1].letters if self._open else ()
         self._completions = self._speller.completions(word) if word and self._speller else ()
 
@@ -142,28 +159,18 @@ class SignReader:
         self._letters = [held for held in self._letters if held.end >= time]
 
     def _emit(self, count: int) -> list[Token]:
-        tokens: list[Token] = []
-        for item in self._open[:count]:
-            if not (self._last and repeats(self._last, item)):
-                self._withheld.append(item.token)
-            self._last = item
-            self._letters = [held for held in self._letters if held not in item.letters]
-            self._convinced |= item.convincing
-            if self._convinced:
-                tokens += self._withheld
-                self._withheld.clear()
-        del self._open[:count]
-        return tokens
+        finished, self._open = self._open[:count], self._open[count:]
+        spent = {held for item in finished for held in item.letters}
+        self._letters = [held for held in self._letters if held not in spent]
+        return self._screening.admit(finished)
 
     def _reading(self, state: MotionState, tokens: list[Token]) -> Reading:
-        if not (self._convinced or any(item.convincing for item in self._open)):
+        items = [] if self._is_release() else self._screening.draft(self._open)
+        if not items:
             return Reading(state, tuple(tokens))
-        fresh = self._open
-        if fresh and self._last and repeats(self._last, fresh[0]):
-            fresh = fresh[1:]
-        draft = (*self._withheld, *(item.token for item in fresh))
         letter = None
-        if fresh and fresh[-1].letters and fresh[-1].letters[-1] is not self._announced:
-            self._announced = fresh[-1].letters[-1]
+        if items[-1].letters and items[-1].letters[-1] is not self._announced:
+            self._announced = items[-1].letters[-1]
             letter = letter_token(self._announced)
+        draft = tuple(item.token for item in items)
         return Reading(state, tuple(tokens), draft, letter, self._completions)

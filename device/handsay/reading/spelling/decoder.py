@@ -29,8 +29,8 @@ LEAD_IN_SECONDS, LEAD_IN = 0.5, 0.06
 """A faint hold this soon before the first letter is scaled so: most are the hand coming up."""
 SHORTEST_WORD_SECONDS = [0.2, 0.05]
 """Holds shorter than this in all are a passing hand: if they read very badly, and if not."""
-IDLE_REPEATS = 4
-"""One letter this many times over, and nothing else, is a fidgeting hand."""
+FIDGET_REPEATS, FIDGET_CONFIDENCE = 4, 0.1
+"""The same symbols this many times over, and this unclear, are a fidgeting hand."""
 OVERRULED = 1e-2
 """Readings that change a clear letter get at most this much of the best that does not."""
 DOUBTFUL = 0.5
@@ -102,10 +102,10 @@ class Decoder:
         held_seconds = sum(letter.end - letter.start for letter in letters)
         if held_seconds < np.interp(confidence, [0.2, DOUBTFUL], SHORTEST_WORD_SECONDS):
             return [("", 1)]
-        if len(label) >= IDLE_REPEATS and len(set(label)) == 1 and not label.isdigit():
-            return [("", 1)]
         if self._digits_only:
             confidence *= float(np.prod([letter.evidence @ self._is_digit for letter in letters]))
+        if len(label) >= FIDGET_REPEATS * len(set(label)) and confidence < FIDGET_CONFIDENCE:
+            return [("", 1)]
         # Anything but one steady hold for each digit may be a number that we cannot read.
         plain = len(label) == len(letters) and all(letter.steady for letter in letters)
         if any(map(str.isdigit, label)) and not plain:

@@ -1,0 +1,64 @@
+"""The shipped sign pack on people it never saw. docs/figures.md has the exact figures."""
+
+import pytest
+
+from handsay.reading.tokens import Mode
+from handsay_training.signs.auto import lost_on_spelling
+from handsay_training.signs.evaluation import EVERY_DEV, STUDIO, WEBCAM, SignEvaluation
+
+
+@pytest.fixture(scope="module")
+def signs(datasets):
+    return SignEvaluation()
+
+
+@pytest.mark.parametrize(
+    ("clips", "vocabulary", "first", "among_five"),
+    [
+        (STUDIO, "wlasl-300", 0.80, 0.93),
+        (STUDIO, "all", 0.60, 0.86),
+        ("signs/dev/learner.npz", "everyday", 0.75, 0.85),
+        ("signs/dev/home.npz", "everyday", 0.62, 0.7),
+        (WEBCAM, "everyday", 15 / 20, 18 / 20),
+    ],
+)
+def test_strangers_are_read(signs, clips, vocabulary, first, among_five):
+    accuracy = signs.streaming(clips, vocabulary)
+    assert accuracy.first >= first
+    assert accuracy.among_five >= among_five
+
+
+def test_sure_tokens_are_right_and_most_are_sure(signs):
+    right, sure = signs.sureness()
+    assert right >= 0.9
+    assert sure >= 0.6
+
+
+def test_signs_outside_the_vocabulary_are_seldom_sure(signs):
+    assert signs.sure_outside() <= 0.1
+
+
+def test_tilt_and_tremor_cost_little(signs):
+    assert signs.lost_to_tilt() <= 0.08
+    assert signs.lost_to_tremor() <= 0.08
+
+
+@pytest.mark.parametrize("mode", [Mode.SIGNS, Mode.AUTO])
+def test_gestures_are_seldom_sure(signs, mode):
+    assert signs.gesture_tokens(mode)[0] <= 4
+
+
+def test_signs_joined_without_rests(signs):
+    assert signs.stream_error() <= 0.35
+
+
+def test_a_sign_is_on_show_soon_after_it_ends(signs):
+    """In the clips' own time, so this does not depend on the machine."""
+    assert signs.delays()[0] <= 0.7
+
+
+def test_auto_mode_loses_little_to_the_right_fixed_mode(signs):
+    assert (
+        signs.streaming(EVERY_DEV).first - signs.streaming(EVERY_DEV, mode=Mode.AUTO).first <= 0.05
+    )
+    assert lost_on_spelling(signs) <= 0.05
