@@ -2,6 +2,7 @@ import os
 import shutil
 import signal
 import socket
+from dataclasses import replace
 from pathlib import Path
 
 import cv2
@@ -102,6 +103,18 @@ def test_doubt_completions_and_faults_are_shown(page, served):
     expect(page.locator("#draft-signs .doubtful")).to_have_text("WATERor WINE")
     expect(page.locator("#completions")).to_have_text("WATERS")
     expect(page.get_by_role("alert")).to_have_text("No picture. Check the cable.")
+
+
+@pytest.mark.parametrize("size", [(800, 480), (1024, 600), (1920, 1080)])
+def test_head_shake_is_marked_and_in_view_however_much_is_doubtful(page, served, size):
+    others = tuple(Alternative(label, 0.1) for label in ("NOT WANT", "WHAT", "MANY", "WAIT"))
+    doubtful = replace(WATER, alternatives=others, head_shake=True)
+    tokens = (replace(doubtful, label="WANT"), doubtful)
+    served.events.publish(Draft(MotionState.MOVING, compose(tokens), tokens), standing=True)
+    page.goto(served.address)
+    page.set_viewport_size(dict(zip(("width", "height"), size, strict=True)))
+    expect(page.locator("#draft-text mark")).to_have_text(["[not?]", "want(?)", "water(?)"])
+    expect(page.locator("#draft-body")).to_be_in_viewport(ratio=1)
 
 
 def test_markup_stays_text_and_long_history_is_paged(page, served):

@@ -4,7 +4,7 @@ import { element, markedText, signItem } from "./words.js";
 
 const SENT_MS = 20000;
 const SAVING_MS = 300; // The text waits this long for its message, so that it does not blink.
-const LONG_TEXT = 40;
+const SCALES = [1, 0.8, 0.64, 0.5, 0.4, 0.3];
 
 const panel = document.querySelector("#draft");
 const text = document.querySelector("#draft-text");
@@ -16,9 +16,19 @@ function show(stage, words = "", items = []) {
   clearTimeout(timer);
   panel.dataset.stage = stage;
   text.replaceChildren(...markedText(words));
-  text.classList.toggle("long", words.length > LONG_TEXT);
   signs.replaceChildren(...items);
+  fit();
 }
+
+// The largest text that shows the whole message: a line that scrolls away may hold its "not".
+function fit() {
+  for (const scale of SCALES) {
+    panel.style.setProperty("--scale", scale);
+    if (panel.scrollHeight <= panel.clientHeight) break;
+  }
+}
+
+new ResizeObserver(fit).observe(panel, { box: "border-box" });
 
 function clearAfter(delay) {
   clearTimeout(timer);

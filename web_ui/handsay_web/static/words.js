@@ -1,6 +1,6 @@
 // Text and signs as elements. What people sign or teach only ever becomes text nodes.
 
-const DOUBT_MARKS = /(\S*\(\?\)|\[\?\])/;
+const DOUBT_MARKS = /(\S*\(\?\)|\[(?:not)?\?\])/;
 const UNREAD = "[?]";
 
 export function element(tag, className, ...children) {
