@@ -82,6 +82,7 @@ def _teach(commands: Any) -> None:
     teach = _command(commands, "teach", "teach a sign from one to five examples")
     teach.add_argument("name", metavar="NAME", help="a word, a name, a phrase or a letter")
     teach.add_argument("clips", nargs="+", metavar="CLIP", help=f"one example: {ANY_INPUT}")
+    _language_options(teach)
 
 
 def _signs(commands: Any) -> None:
@@ -127,6 +128,10 @@ def _command(commands: Any, name: str, summary: str) -> ArgumentParser:
 
 def _reading_options(command: ArgumentParser) -> None:
     command.add_argument("--mode", choices=[mode.value for mode in Mode], help="default: auto")
+    _language_options(command)
+
+
+def _language_options(command: ArgumentParser) -> None:
     command.add_argument("--language", metavar="ase|rsl", help="default: ase, which is ASL")
     command.add_argument(
         "--vocabulary",

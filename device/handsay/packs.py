@@ -58,7 +58,8 @@ def has_pack(name: str, root: Path = SHIPPED) -> bool:
 def open_pack(name: str, features: int, root: Path = SHIPPED) -> Pack:
     """The pack called `name`, if it was made for this version of the feature code."""
     if not has_pack(name, root):
-        raise PackError(f"There is no model pack called {name} in {root}.")
+        there = ", ".join(sorted(path.parent.name for path in root.glob(f"*/{MANIFEST}")))
+        raise PackError(f"There is no model pack called {name} in {root}, only: {there or 'none'}.")
     folder = root / name
     try:
         manifest = json.loads((folder / MANIFEST).read_bytes())

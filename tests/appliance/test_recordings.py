@@ -48,6 +48,8 @@ def test_hand_with_a_missing_point_is_absent(tmp_path):
         ({"head": np.full((3, 3), np.inf)}, "picture heights"),
         ({"time": np.array([0, 2, 1.0])}, "backwards"),
         ({"time": np.array([0, np.nan, 1])}, "seconds"),
+        ({"time": np.array([0, 33, 67])}, "seconds, but its frames are 33.5 apart"),
+        ({"time": np.float32(1.8e9 + np.arange(3) / 30)}, "never advances"),
         ({"time": np.array(["a", "b", "c"])}, "numbers"),
         ({"time": np.array([0, 1, {}], object)}, "plain arrays"),
         ({"format": np.array(2)}, "newer"),

@@ -73,6 +73,12 @@ def test_collision_is_remarked_on_but_kept(handsay, takes):
     assert handsay("signs", "list").out == f"OTHER\t1\n{NAME}\t1\n"
 
 
+def test_examples_are_checked_in_the_language_and_vocabulary_given(handsay, takes):
+    handsay("teach", NAME, takes[0])
+    assert NAME in handsay("teach", "OTHER", takes[2], "--vocabulary", "taught").err
+    assert handsay("teach", "Ж", takes[1], "--language", "rsl").err == ""  # A letter, not a sign.
+
+
 @given(st.text(max_size=40))
 def test_name_that_is_accepted_is_stable_and_fits_on_a_line(typed):
     try:
@@ -98,6 +104,23 @@ def test_empty_export_can_be_imported(handsay):
     assert (
         handsay("signs", "export", "none").status == handsay("signs", "import", "none").status == 0
     )
+
+
+@pytest.mark.parametrize("name", ["take0.npz", "old/handsay.sqlite3"])
+def test_export_replaces_no_other_kind_of_file(handsay, takes, name):
+    handsay("teach", NAME, *takes, "--data-dir", "old")
+    before = Path(name).read_bytes()
+    result = handsay("signs", "export", name, "--data-dir", "old")
+    assert (result.status, Path(name).read_bytes()) == (1, before)
+    assert "not an export" in result.err
+
+
+def test_export_is_replaced_by_a_newer_one_but_not_by_an_empty_one(handsay, takes):
+    for take in takes[:2]:
+        handsay("teach", NAME, take, "--data-dir", "old")
+        assert handsay("signs", "export", "kept", "--data-dir", "old").status == 0
+    assert handsay("signs", "export", "kept", "--data-dir", "new").status == 1
+    assert "2 new" in handsay("signs", "import", "kept", "--data-dir", "new").out
 
 
 @pytest.mark.parametrize(

@@ -22,6 +22,8 @@ LARGEST_BYTES = 1_000_000_000
 """Unpacked. That is 15 hours at 30 frames a second."""
 FARTHEST_HEIGHTS = 20.0
 """No point lies this many picture heights out, so larger numbers are in another unit."""
+SLOWEST_FRAME_SECONDS = 4.0
+"""No camera is usually this slow, so larger steps are in another unit, such as milliseconds."""
 
 
 def is_recording(path: Path) -> bool:
@@ -93,6 +95,10 @@ def _checked(arrays: Arrays) -> Recording:
     time = arrays["time"].astype(np.float64)
     if not np.isfinite(time).all() or (np.diff(time) < 0).any():
         raise ValueError("`time` must be in seconds and never run backwards")
+    if frames > 1 and time[0] == time[-1]:
+        raise ValueError("`time` never advances")
+    if frames > 1 and (step := np.median(np.diff(time))) > SLOWEST_FRAME_SECONDS:
+        raise ValueError(f"`time` must be in seconds, but its frames are {step:.3g} apart")
     hands, head, face = (arrays[name].astype(np.float32) for name in ("hands", "head", "face"))
     # Later stages test one point to learn whether the whole is there.
     hands[np.isnan(hands).any(axis=(2, 3))] = np.nan

@@ -5,6 +5,7 @@ from `offsets[n]` to `offsets[n + 1]`.
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
 
@@ -21,6 +22,12 @@ FORMAT = 1
 
 
 def export_examples(path: Path, examples: Sequence[Example]) -> None:
+    """It replaces an earlier export, but no other file, and never with an empty one."""
+    if path.is_file() and path.stat().st_size:
+        if not _is_export(path):
+            raise InputError(f"{path} exists and is not an export of signs. Choose another name.")
+        if not examples:
+            raise InputError(f"No sign is taught here, so {path} was left as it is.")
     recordings = [Recording.collect([]), *(example.recording for example in examples)]
     frames = {name: np.concatenate([vars(r)[name] for r in recordings]) for name in FRAME_SHAPES}
     index = {
@@ -29,6 +36,12 @@ def export_examples(path: Path, examples: Sequence[Example]) -> None:
         "offsets": np.cumsum([len(recording) for recording in recordings]),
     }
     write_arrays(path, index | frames)
+
+
+def _is_export(path: Path) -> bool:
+    with suppress(InputError):
+        return VERSION_KEY in read_arrays(path, [VERSION_KEY])
+    return False
 
 
 def read_exported(path: Path) -> list[Example]:
