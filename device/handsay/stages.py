@@ -6,15 +6,16 @@ from pathlib import Path
 from handsay.body.body import Body
 from handsay.errors import InputError, PackError
 from handsay.landmarks import Landmarks
-from handsay.packs import SHIPPED, has_pack, open_pack
+from handsay.packs import SHIPPED, Pack, has_pack, open_pack
 from handsay.reading.example import Example
 from handsay.reading.reader import Reader
+from handsay.reading.review import Remark, review_letter, review_takes
 from handsay.reading.signs import features
 from handsay.reading.signs.recogniser import Memory, Recogniser, example_strip
-from handsay.reading.signs.review import Remark, review_takes
 from handsay.reading.signs.signs import SignReader
 from handsay.reading.signs.vocabulary import NAMED_VOCABULARIES
 from handsay.reading.spelling import speller
+from handsay.reading.spelling.alphabet import Alphabet
 from handsay.reading.spelling.words import WordReader
 from handsay.reading.tokens import Mode, Token
 from handsay.recordings.recording import Recording
@@ -43,8 +44,7 @@ def open_reader(
         alphabet, digits_only=mode is Mode.DIGITS, words=words, examples=examples
     )
     if mode is Mode.SIGNS or (mode is Mode.AUTO and has_pack(SIGN_PACK, packs)):
-        signs = [example for example in examples if example.name not in spelling.symbols]
-        recogniser = open_recogniser(language, vocabulary, signs, packs, memory)
+        recogniser = open_recogniser(language, vocabulary, examples, packs, memory)
         if recogniser.glossary.labels:
             return Reader(SignReader(recogniser, spelling if mode is Mode.AUTO else None))
         if mode is Mode.SIGNS:
@@ -63,10 +63,18 @@ def open_recogniser(
     if not has_pack(SIGN_PACK, packs):
         raise PackError(f"Signs need the model pack {SIGN_PACK}, which is not installed.")
     glosses = vocabulary if vocabulary in NAMED_VOCABULARIES else _read_list(Path(vocabulary))
+    letters = _alphabet_of_symbols() if examples else {}
+    signs = [example for example in examples if example.name not in letters]
     pack = open_pack(SIGN_PACK, features.FEATURES, packs)
     return Recogniser(
-        pack, glosses if language == pack.parameters["language"] else [], examples, memory
+        pack, glosses if language == pack.parameters["language"] else [], signs, memory
     )
+
+
+def _alphabet_of_symbols() -> dict[str, Pack]:
+    """Every letter and digit that can be taught, whichever language is in use."""
+    packs = [open_pack(path.name, speller.FEATURES) for path in sorted(SHIPPED.glob("alphabet-*"))]
+    return {symbol: pack for pack in packs for symbol in Alphabet.of(pack.parameters).symbols}
 
 
 def _read_list(path: Path) -> list[str]:
@@ -113,8 +121,13 @@ def review_examples(
     text = "No raised hand was found in this example. Keep your hands and face in the picture."
     if empty := [Remark(take, text, fatal=True) for take, s in enumerate(strips) if not len(s)]:
         return empty
-    symbols = speller.Speller(open_pack(f"alphabet-{language}", speller.FEATURES)).symbols
-    if name in symbols:
-        return []
-    signs = [example for example in taught if example.name not in symbols]
-    return review_takes(open_recogniser(language, vocabulary, signs), name, strips)
+    if alphabet := _alphabet_of_symbols().get(name):
+        reader = Reader(WordReader(speller.Speller(alphabet)))
+        read = [
+            [token for message in read_whole(take, reader) for token in message]
+            for take in recordings
+        ]
+        return review_letter(name, read, Alphabet.of(alphabet.parameters))
+    # The user's own list may name signs that they have yet to teach.
+    rivals = vocabulary if vocabulary in NAMED_VOCABULARIES else "all"
+    return review_takes(open_recogniser(language, rivals, taught), name, strips)

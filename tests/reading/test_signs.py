@@ -25,7 +25,7 @@ GLOSSES = ["MORE", "YES", "WATER", "HELP", "BOOK", "NAME", "UNDERSTAND", "TOMORR
 @pytest.fixture(scope="module")
 def takes(datasets):
     """Training clips: these tests are about cutting, and test_accuracy.py about strangers."""
-    wanted = {*GLOSSES, "MY", "ME", "NOT", "GIRAFFE"}
+    wanted = {*GLOSSES, "MY", "ME", "NOT", "GIRAFFE", "PLEASE", "SORRY", "HAPPY"}
     clips = [c for c in load_clips("signs/train/wlasl-*.npz") if c.label in wanted]
     return {take.label: take for take in make_takes(clips) if take.source != "spreadthesign"}
 
@@ -171,3 +171,37 @@ def test_any_movement_gives_well_formed_tokens_in_order(reader, seed, step):
     for token in read:
         assert token.start <= token.end
         assert 0 <= token.confidence + sum(one.confidence for one in token.alternatives) <= 1.001
+
+
+@pytest.mark.parametrize("gloss", ["PLEASE", "SORRY", "HAPPY"])
+def test_holding_the_end_of_a_sign_adds_no_word(takes, reader, gloss):
+    stroke = takes[gloss].stroke
+    assert labels(filmed(np.concatenate([stroke, [stroke[-1]] * 100])), reader) == [gloss]
+
+
+def test_a_sign_repeated_for_a_minute_is_finished_early_and_once(takes, reader):
+    stream = filmed(joined([takes["MORE"].stroke] * 60, rng())[0])
+    finished = [(p.time, token.label) for p in follow(stream) for token in reader.read(p).tokens]
+    assert reader.finish().tokens == ()
+    assert [(time < 15, label) for time, label in finished] == [(True, "MORE")]
+
+
+@pytest.mark.parametrize("word", ["MARY", "XQK"])
+@pytest.mark.parametrize("pace", [0.15, 0.45])
+def test_very_slow_spelling_is_one_word(reader, word, pace):
+    assert labels(spell(word, pace=pace, between=0.4 * pace, raised=False), reader) == [word]
+
+
+def test_a_word_that_could_be_a_dose_is_not_sure(reader):
+    (token,) = tokens(spell("10"), reader)
+    assert token.label == "10" or (not token.sure and token.alternatives[0].label == "10")
+
+
+def test_a_hand_over_the_face_is_no_head_shake(datasets, reader):
+    frames = landmarks_in(datasets / "videos/webcam/BIRD.mkv", lambda done, total: None)
+    assert [token.head_shake for token in tokens(frames, reader)] == [False]
+
+
+def test_a_resting_hand_in_the_last_frame_is_no_photo(reader):
+    stream = list(then(spell("CAB", raised=False), path([(0, -1, 4), (2.3, -1, 4)])))
+    assert {tuple(labels(stream[:-cut], reader)) for cut in range(1, 14)} == {("CAB",)}

@@ -9,8 +9,8 @@ from handsay.reading.example import Example
 from handsay.reading.tokens import Mode
 from handsay.recordings.recording import Recording
 from handsay.stages import open_reader, review_examples
-from reading.puppet import frame, hand, labels, path, tokens
-from spelling.spellers import nobody, then
+from reading.puppet import SHAPES, frame, hand, labels, path, tokens
+from spelling.spellers import nobody, photo, spell, then
 
 
 def zigzag(pace=1.0, shift=0.0):
@@ -70,8 +70,8 @@ def test_an_untaught_sign_does_not_snap_to_the_only_taught_one():
 
 
 def test_a_built_in_sign_is_adapted_and_stays_one_entry():
-    (token,) = tokens(zigzag(1.2), examples=[Example("MOM", zigzag())])
-    assert (token.label, token.sure) == ("MOM", True)
+    (token,) = tokens(zigzag(1.2), examples=[Example("MOTHER", zigzag())])
+    assert (token.label, token.sure) == ("MOTHER", True)
     assert "MOTHER" not in [other.label for other in token.alternatives]
 
 
@@ -105,3 +105,28 @@ def test_the_odd_take_is_pointed_out():
 def test_a_collision_names_the_other_sign():
     (remark,) = review_examples("NEW SIGN", [zigzag(1.2)], LESSON)
     assert "collides with ЗИГЗАГ" in remark.text
+
+
+def test_synonyms_taught_as_different_signs_keep_their_names():
+    lesson = [Example("MOM", zigzag()), Example("MOTHER", clap())]
+    assert labels(then(zigzag(), nobody(1), clap()), examples=lesson) == ["MOM", "MOTHER"]
+
+
+def test_a_sign_taught_from_a_photo_is_read_from_a_photo():
+    lesson = [Example("HANG LOOSE", photo(SHAPES["Y"]))]
+    assert labels(photo(SHAPES["Y"]), examples=lesson) == ["HANG LOOSE"]
+    assert labels(photo(SHAPES["B"]), examples=lesson) == ["B"]
+
+
+def test_a_letter_of_another_alphabet_is_not_a_sign():
+    assert labels(spell("CAB", pace=1), examples=[Example("Б", spell("B", pace=1))]) == ["CAB"]
+
+
+def test_teaching_one_letter_with_the_shape_of_another_is_a_collision():
+    (remark,) = review_examples("B", [photo(SHAPES["B"]), photo(SHAPES["L"])], [])
+    assert (remark.take, "collides with L" in remark.text) == (1, True)
+
+
+def test_a_sign_can_be_taught_while_the_vocabulary_already_lists_it(tmp_path):
+    (listed := tmp_path / "signs.txt").write_text("help\nzorp\nblip\n")
+    assert review_examples("ZORP", [zigzag()], [], vocabulary=str(listed)) == []

@@ -10,5 +10,5 @@ class Example:
     """One take of a sign or letter. It is kept as landmarks, so it outlives model updates."""
 
     name: str
-    """Upper case. A letter of the alphabet in use adapts that letter; all else is a sign."""
+    """Upper case. A letter or digit of any alphabet adapts that letter; all else is a sign."""
     recording: Recording

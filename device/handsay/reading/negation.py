@@ -4,11 +4,17 @@ import math
 from collections import deque
 from dataclasses import replace
 
+import numpy as np
+
 from handsay.body.pose import Pose
 from handsay.reading.tokens import UNREAD, Alternative, Token
 
 SWING_FACES = 0.07
 """The nose must cross this much of the face: a turn of about 8 degrees. Less is detector noise."""
+COVERED_FACES, COVERED_SWING_FACES = 0.55, 0.14
+"""A hand this near the middle of the face throws its key points about: a swing must be wider."""
+SHAKE_SECONDS = 1.3
+"""The swings must fit in this long. Slower is swaying."""
 SWING_SECONDS = 0.6
 """A slower swing is a look round."""
 SWINGS = 3
@@ -30,11 +36,13 @@ class HeadShakes:
         """When and where the head got furthest in the present swing."""
         self._swings: deque[tuple[float, float]] = deque(maxlen=SWINGS)
         self._shakes: deque[tuple[float, float]] = deque(maxlen=REMEMBERED_SHAKES)
-        self._negated_at = -math.inf
+        self._negated_at = self._covered_at = -math.inf
 
     def follow(self, pose: Pose) -> None:
         if math.isnan(pose.head_turn):
             return
+        if (np.linalg.norm(pose.hands[..., :2], axis=-1) < COVERED_FACES).any():
+            self._covered_at = pose.time
         since, furthest = self._extreme
         moved = pose.head_turn - furthest
         stale = math.isnan(furthest) or pose.time - since > SWING_SECONDS
@@ -42,12 +50,13 @@ class HeadShakes:
             self._direction = 0
             self._swings.clear()
         elif moved * self._direction <= 0:
-            if abs(moved) < SWING_FACES:
+            covered = self._covered_at >= since
+            if abs(moved) < (COVERED_SWING_FACES if covered else SWING_FACES):
                 return
             self._direction = 1 if moved > 0 else -1
             self._swings.append((since, pose.time))
-            if len(self._swings) == SWINGS:
-                start = self._swings[0][0]
+            start = self._swings[0][0]
+            if len(self._swings) == SWINGS and pose.time - start <= SHAKE_SECONDS:
                 if self._shakes and self._shakes[-1][1] >= start:
                     start = self._shakes.pop()[0]
                 self._shakes.append((start, pose.time))

@@ -43,7 +43,7 @@ handsay's `docs/figures.md`.
 |---|---|---|
 | WLASL | Li et al. 2020 | C-UDA; its authors allow no commercial use |
 | Signs at a desk; idle hands | traduttore, tamtridung, ayaanniaz | MIT |
-| Stills for synthesised spelling | As credited by `alphabet-ase` | Public domain, CC0, MIT, Apache-2.0 |
+| Stills for synthesised spelling | See `alphabet-ase` | Public domain, CC0, MIT, Apache-2.0 |
 | Messages, for word frequencies | Vertanen and Kristensson 2011 | CC BY 4.0 |
 | Book word counts | Google Books n-grams, via orgtre | CC BY 3.0 |
 """

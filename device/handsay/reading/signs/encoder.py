@@ -7,6 +7,7 @@ import numpy as np
 from handsay.landmarks import Floats
 from handsay.network import Network
 from handsay.packs import Pack
+from handsay.reading.spelling.shapes import softmax
 
 
 class Activity(IntEnum):
@@ -38,9 +39,3 @@ class Encoder:
 def unit(vectors: Floats) -> Floats:
     units: Floats = vectors / np.linalg.norm(vectors, axis=-1, keepdims=True)
     return units
-
-
-def softmax(logits: Floats) -> Floats:
-    weights = np.exp(logits - logits.max(axis=-1, keepdims=True))
-    chances: Floats = weights / weights.sum(axis=-1, keepdims=True)
-    return chances

@@ -116,9 +116,16 @@ class Glossary:
         self.labels = dict(vocabulary)
         self._alarming = {numbers[plain(name)] for name in built_in.alarming}
         self._size = len(built_in.entries)
-        owners = []
+        owners: list[int] = []
+        self._replaced: list[int] = []
         for name, embeddings in taught.items():
             number = numbers.get(plain(name), self._size)
+            if plain(self.labels.get(number, name)) != plain(name):
+                # A synonym keeps its own name. It replaces the entry only if it looks the same.
+                like = max(self._built_in_similarity(one)[number] for one in embeddings)
+                if like > calibration.unknown_similarity and number not in owners:
+                    self._replaced.append(number)
+                number = self._size
             self._size = max(self._size, number + 1)
             self.labels[number] = name
             owners += [number] * len(embeddings)
@@ -141,6 +148,7 @@ class Glossary:
             share = self._calibration.outside_share
             weight = usage[self._listed].sum() * share / (1 - share) / usage[outside].sum()
             usage[outside] *= min(weight, 1)
+        usage[self._replaced] *= 1e-3
         # An unlisted sign that looks just like a taught one would leave it always in doubt.
         for example in self._taught:
             twins = self._built_in_similarity(example) > self._calibration.same_sign_similarity

@@ -2,21 +2,25 @@
 
 import bisect
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from handsay.body.pose import Pose
 from handsay.landmarks import Floats
+from handsay.reading.motion import HOLDING_SPEED
 from handsay.reading.signs.cuts import SETTLING_ROWS, next_cuts
 from handsay.reading.signs.features import progress, segment_features
 from handsay.reading.signs.recogniser import Recogniser
 from handsay.reading.signs.segments import Segment
-from handsay.reading.signs.strip import RATE, Strip, make_strip, raised_hands, shown
+from handsay.reading.signs.strip import RATE, Strip, make_strip, raised_hands, shown, speeds
 
 STEP_ROWS = 2
 """The strip is looked at once for this many new rows, which trades delay for work."""
 SHORTEST_ROWS = 6
 """No sign is shown more briefly."""
+MOVING_ROWS = 4
+"""A sign still moves this far into its segment. Less is the last sign coming to a stop."""
 MARGIN_ROWS = 12
 """Kept before the first open cut, to measure speed and bridge gaps across it."""
 TOO_SHORT = (0.0, 1.0, 0.0, 0.0)
@@ -30,7 +34,7 @@ class Lattice:
         self._times, self._hands = [pose.time for pose in poses], list(map(raised_hands, poses))
         self._origin = self._times[0]
         self._cuts = [0]
-        self._judged = 0
+        self._judged = self._arrived_at = 0
         self.segments: list[Segment] = []
 
     def follow(self, pose: Pose) -> bool:
@@ -81,6 +85,9 @@ class Lattice:
         raised = shown(strip)
         weights = np.cumsum(np.diff(progress(strip), prepend=0) * raised) / RATE
         weights = np.concatenate([[0], weights])
+        active = speeds(strip, 3) > HOLDING_SPEED
+        if not raised[starts[-1] - base]:
+            self._arrived_at = end
         whole = [
             start
             for start in starts
@@ -94,6 +101,12 @@ class Lattice:
             bounds = self._seconds(start), self._seconds(end)
             weight = float(weights[end - base] - weights[start - base])
             if start in features:
-                self.segments.append(self._recogniser.score(*bounds, weight, features[start]))
+                segment = self._recogniser.score(*bounds, weight, features[start])
+                # A still sign begins as the hand arrives. Later stillness is the end of another.
+                arrives = start <= self._arrived_at + SETTLING_ROWS
+                moves = active[start - base + MOVING_ROWS : end - base - SETTLING_ROWS].any()
+                self.segments.append(
+                    segment if arrives or moves else replace(segment, embedding=None)
+                )
             elif start == starts[-1]:
                 self.segments.append(Segment(*bounds, weight, TOO_SHORT))

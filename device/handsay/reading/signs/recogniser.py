@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from handsay.body.body import Body
+from handsay.body.pose import Pose
 from handsay.landmarks import Floats
 from handsay.packs import Pack
 from handsay.reading.example import Example
@@ -35,8 +36,12 @@ def _digest(recording: Recording) -> bytes:
 
 
 def example_strip(recording: Recording) -> Strip:
+    return still_or_moving(list(map(Body().follow, recording)))
+
+
+def still_or_moving(poses: Sequence[Pose]) -> Strip:
     """Empty if no hand is raised. A photo is a sign held for half a second."""
-    strip = whole_strip(list(map(Body().follow, recording)))
+    strip = whole_strip(poses)
     return np.repeat(strip, RATE // 2, axis=0) if len(strip) == 1 else strip
 
 

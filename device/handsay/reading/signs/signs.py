@@ -1,18 +1,19 @@
 """Reads a stream of signs, with spelling among them when it is given a speller."""
 
 from collections import deque
+from dataclasses import replace
 
 from handsay.body.pose import Pose
 from handsay.reading.signs.encoder import Activity
 from handsay.reading.signs.lattice import Lattice
-from handsay.reading.signs.phrases import Item, Phrasing
-from handsay.reading.signs.recogniser import Recogniser
+from handsay.reading.signs.phrases import REPEAT_SECONDS, Item, Phrasing
+from handsay.reading.signs.recogniser import TAUGHT_SIMILARITY, Recogniser, still_or_moving
 from handsay.reading.signs.screening import Screening
 from handsay.reading.signs.segments import Span, best_path
 from handsay.reading.spelling.held import Held, ends_word
-from handsay.reading.spelling.speller import Speller
+from handsay.reading.spelling.speller import STALL_SECONDS, Speller
 from handsay.reading.spelling.words import letter_token
-from handsay.reading.tokens import MotionState, Reading, Token
+from handsay.reading.tokens import Kind, MotionState, Reading, Token
 
 SETTING_OFF_SECONDS = 0.3
 """Kept from before the hands are seen to move, since speed is measured late."""
@@ -20,8 +21,8 @@ DOWN_SECONDS = 0.6
 """Hands down or lost for this long settle what they signed. A briefer loss is part of the sign."""
 HELD_SECONDS = 1.5
 """So do hands held still for this long. A hold inside a sign is shorter."""
-STALL_SECONDS = 2.0
-"""And so does this long with no frame."""
+ENDLESS_SECONDS = 8.0
+"""A sign that is repeated for this long is finished without waiting for its end."""
 RELEASE_SECONDS = 0.9
 """After such a hold, movement that is over this soon is only the hands being lowered."""
 DOWN = (MotionState.ABSENT, MotionState.RESTING)
@@ -42,6 +43,7 @@ class SignReader:
         self._letters: list[Held] = []
         self._open: list[Item] = []
         self._screening = Screening()
+        self._frames = 0
         self._face_seen = False
         self._held_up = False
         """The hands have stayed up since a sign was settled."""
@@ -65,15 +67,31 @@ class SignReader:
         """As if the hands were lowered. The reader can then start on another message."""
         letters = self._speller.flush() if self._speller else []
         self._letters += letters
-        if self._speller and letters and letters[0].photo:
+        if self._frames == 1 and self._lattice and (sign := self._taught_in_photo()):
+            tokens = [sign]
+        elif self._speller and letters and letters[0].photo:
             tokens = list(filter(None, [self._speller.word(letters)]))
         else:
             tokens = self._settle()
         self._reset()
         return Reading(MotionState.ABSENT, tuple(tokens))
 
+    def _taught_in_photo(self) -> Token | None:
+        """Built-in signs move, but a taught one can be a still hand."""
+        pose = self._recent[-1]
+        if not len(strip := still_or_moving([pose])):
+            return None
+        match = self._recogniser.match(strip)
+        if match.taught_similarity < TAUGHT_SIMILARITY[1]:
+            return None
+        best, *others = match.ranked
+        return Token(
+            Kind.SIGN, best.label, pose.time, pose.time, best.confidence, match.sure, tuple(others)
+        )
+
     def _follow(self, pose: Pose, state: MotionState) -> bool:
         """Whether the lattice grew. There is none, and no work, while the hands are at rest."""
+        self._frames += 1
         self._face_seen |= pose.face_seen
         self._recent.append(pose)
         while self._recent[0].time < pose.time - SETTING_OFF_SECONDS:
@@ -118,15 +136,29 @@ class SignReader:
         horizon = self._recent[-1].time - self._recogniser.longest_seconds
         while len(path) > 1 and path[0].segment.end < horizon:
             self._lattice.forget(path[0].segment.end)
-            self._decided.append(path.pop(0))
+            self._decide(path.pop(0))
         self._phrase(path)
         frontier = path[0].segment.start if path else horizon
         # The last token to start before the frontier may still grow by a repeat or a letter.
         begun = sum(item.token.start < frontier for item in self._open)
-        quiet = begun and self._open[begun - 1].token.end < frontier - HELD_SECONDS * 2
-        tokens = self._emit(begun if quiet else max(begun - 1, 0))
+        growing = begun > 0 and self._may_grow(self._open[begun - 1], frontier)
+        tokens = self._emit(begun - growing)
         self._forget(min(self._open[0].token.start, frontier) if self._open else frontier)
         return tokens
+
+    def _decide(self, span: Span) -> None:
+        """Neighbours that are not signs merge, so that holding a letter for ever costs nothing."""
+        last = self._decided[-1] if self._decided else None
+        if last and last.activity is span.activity is not Activity.SIGN:
+            start = self._decided.pop().segment.start
+            span = replace(span, segment=replace(span.segment, start=start))
+        self._decided.append(span)
+
+    def _may_grow(self, item: Item, frontier: float) -> bool:
+        if item.letters and self._speller:
+            return item is not self._open[-1] or not ends_word(item.letters, self._speller.pause)
+        start, end = item.token.start, item.token.end
+        return end > frontier - REPEAT_SECONDS and end - start < ENDLESS_SECONDS
 
     def _settle(self) -> list[Token]:
         if self._lattice:

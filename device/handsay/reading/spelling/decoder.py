@@ -35,6 +35,8 @@ OVERRULED = 1e-2
 """Readings that change a clear letter get at most this much of the best that does not."""
 DOUBTFUL = 0.5
 """The most confidence that a number with movement in it can have."""
+DOSE_DIGITS = 3
+"""A word up to this long whose every shape is also a digit is doubtful: DO may be 10."""
 CAUTION = 1.4
 """A spelled word's chance is raised to this power, which matches it to held-out signers."""
 LEAST_PHOTO = 0.005
@@ -106,6 +108,9 @@ class Decoder:
             confidence *= float(np.prod([letter.evidence @ self._is_digit for letter in letters]))
         if len(label) >= FIDGET_REPEATS * len(set(label)) and confidence < FIDGET_CONFIDENCE:
             return [("", 1)]
+        shown = [self._alphabet.with_twin(letter.label)[0] for letter in letters]
+        if label.isalpha() and 1 < len(shown) <= DOSE_DIGITS and "".join(shown).isdigit():
+            confidence = min(confidence, DOUBTFUL)
         # Anything but one steady hold for each digit may be a number that we cannot read.
         plain = len(label) == len(letters) and all(letter.steady for letter in letters)
         if any(map(str.isdigit, label)) and not plain:

@@ -63,7 +63,9 @@ class Speller:
         first = self._time is None
         elapsed = 0.0 if self._time is None else pose.time - self._time
         self._time = pose.time
-        self._photo = (pose.time, hand) if first and in_view else None
+        self._photo = (
+            (pose.time, hand) if first and in_view and state is not MotionState.RESTING else None
+        )
         letters = []
         if (
             state in (MotionState.ABSENT, MotionState.RESTING)

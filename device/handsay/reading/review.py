@@ -1,4 +1,4 @@
-"""Checks the takes of a sign before they are kept."""
+"""Checks the takes of a sign or letter before they are kept."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,6 +9,8 @@ from handsay.landmarks import Floats
 from handsay.reading.signs.recogniser import Recogniser
 from handsay.reading.signs.strip import Strip
 from handsay.reading.signs.vocabulary import numbers_by_name, plain
+from handsay.reading.spelling.alphabet import Alphabet
+from handsay.reading.tokens import Token
 
 AGREEING_SIMILARITY = 0.35
 """Takes of one sign are rarely less alike than this, and takes of two signs rarely more."""
@@ -21,6 +23,19 @@ class Remark:
     text: str
     fatal: bool = False
     """The takes cannot be used."""
+
+
+def review_letter(name: str, read: Sequence[Sequence[Token]], alphabet: Alphabet) -> list[Remark]:
+    """`read` is what the untaught speller makes of each take."""
+    remarks = []
+    for take, tokens in enumerate(read):
+        shown = "".join(token.label for token in tokens)
+        if len(set(shown) - set(alphabet.with_twin(name))) > 1:
+            remarks.append(Remark(take, "This example holds several shapes. Show one, steadily."))
+        elif shown and tokens[0].sure and shown[0] not in alphabet.with_twin(name):
+            text = f"{name} collides with {shown[0]}: from now on, this shape is read as {name}."
+            remarks.append(Remark(take, text))
+    return remarks
 
 
 def review_takes(recogniser: Recogniser, name: str, strips: Sequence[Strip]) -> list[Remark]:
