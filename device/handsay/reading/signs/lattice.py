@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from handsay.body.pose import Pose
 from handsay.landmarks import Floats
@@ -21,6 +22,8 @@ SHORTEST_ROWS = 6
 """No sign is shown more briefly."""
 MOVING_ROWS = 4
 """A sign still moves this far into its segment. Less is the last sign coming to a stop."""
+LINGERING_ROWS = 15
+"""A sign may be held for this long before and after it moves."""
 MARGIN_ROWS = 12
 """Kept before the first open cut, to measure speed and bridge gaps across it."""
 TOO_SHORT = (0.0, 1.0, 0.0, 0.0)
@@ -102,11 +105,19 @@ class Lattice:
             weight = float(weights[end - base] - weights[start - base])
             if start in features:
                 segment = self._recogniser.score(*bounds, weight, features[start])
-                # A still sign begins as the hand arrives. Later stillness is the end of another.
                 arrives = start <= self._arrived_at + SETTLING_ROWS
-                moves = active[start - base + MOVING_ROWS : end - base - SETTLING_ROWS].any()
-                self.segments.append(
-                    segment if arrives or moves else replace(segment, embedding=None)
-                )
+                possible = _could_be_sign(active[start - base : end - base], arrives)
+                self.segments.append(segment if possible else replace(segment, embedding=None))
             elif start == starts[-1]:
                 self.segments.append(Segment(*bounds, weight, TOO_SHORT))
+
+
+def _could_be_sign(active: NDArray[np.bool_], arrives: bool) -> bool:
+    """A long hold belongs to no sign, or it would be read as one: PLEASE, held, looks like MY.
+
+    `active` marks the rows that move. Only a hand that has just arrived can make a still sign.
+    """
+    moving = np.flatnonzero(active)
+    if not active[MOVING_ROWS:-SETTLING_ROWS].any():
+        return arrives and len(active) <= 2 * LINGERING_ROWS
+    return bool(max(moving[0], len(active) - 1 - moving[-1]) <= LINGERING_ROWS)

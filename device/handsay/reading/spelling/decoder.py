@@ -25,6 +25,8 @@ FAINT = 0.5
 """Scales a faint hold's chance, so that only a known word brings it back."""
 BEGINS_STROKE = 0.03
 """The chance that a hold just before a stroke, and of its shape, is a letter of its own."""
+UNDER_WAY_SECONDS = 0.25
+"""A stroke is noticed late, so an unclear hold this soon before it is part of it."""
 LEAD_IN_SECONDS, LEAD_IN = 0.5, 0.06
 """A faint hold this soon before the first letter is scaled so: most are the hand coming up."""
 SHORTEST_WORD_SECONDS = [0.2, 0.05]
@@ -133,7 +135,12 @@ class Decoder:
         return slots[::-1]
 
     def _begins(self, hold: Held, stroke: Held) -> bool:
-        return hold.end > stroke.start or bool(hold.evidence @ self._drawn_with[stroke.label] > 0.5)
+        passing = not hold.sure and stroke.start - hold.start < UNDER_WAY_SECONDS
+        return (
+            passing
+            or hold.end > stroke.start
+            or bool(hold.evidence @ self._drawn_with[stroke.label] > 0.5)
+        )
 
     def _options(self, hold: Held, fresh: float) -> list[_Option]:
         alphabet = self._alphabet
