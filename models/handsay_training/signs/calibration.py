@@ -163,7 +163,7 @@ def calibrate_scoring(
 
     scoring = _descend(word_error)
     allowed = word_error(scoring) + LOST_TO_SPELLING
-    for spelling in np.arange(0.9, 0.45, -0.1).round(2).tolist():
+    for spelling in np.arange(0.9, 0.55, -0.1).round(2).tolist():
         scoring = replace(scoring, spelling=spelling)
         if word_error(scoring, spelling=True) <= allowed:
             break

@@ -23,7 +23,7 @@ REPEAT_SIMILARITY = 0.7
 MISCUT = 0.6
 """If the gate is this sure of a fragment or spelling, any likeness to a sign is chance."""
 LONE_LETTER_SECONDS = 0.6
-"""A letter on its own, this near to a sign, must last this long."""
+"""A lone letter, or an unclear pair, this near to a sign must last this long."""
 LETTER_SLACK_SECONDS = 0.1
 """A letter may fall this far outside a span of spelling, since cuts are not exact."""
 
@@ -144,15 +144,17 @@ def _words(
     """Each word from its first letter in a span of spelling to its last."""
     for word in split_words(letters):
         inside = [i for i, held in enumerate(word) if _within(held, spelled, LETTER_SLACK_SECONDS)]
-        if inside and not (len(inside) == 1 and _leaked(word[inside[0]], spelled, signs)):
-            yield tuple(word[inside[0] : inside[-1] + 1])
+        if inside and not _leaked(kept := word[inside[0] : inside[-1] + 1], spelled, signs):
+            yield tuple(kept)
 
 
-def _leaked(held: Held, spelled: Sequence[Segment], signs: Sequence[Segment]) -> bool:
-    """Whether a lone letter is only the hand getting ready for a sign, or lingering after it."""
-    near = [one for one in spelled if _within(held, [one], LONE_LETTER_SECONDS)]
+def _leaked(word: Sequence[Held], spelled: Sequence[Segment], signs: Sequence[Segment]) -> bool:
+    """Whether it is only the hand getting ready for a sign, or lingering after it."""
+    if len(word) > 2 or sum(held.sure for held in word) == 2:
+        return False
+    near = [one for one in spelled if _within(word[0], [one], LONE_LETTER_SECONDS)]
     brief = sum(one.end - one.start for one in near) < LONE_LETTER_SECONDS
-    return brief and _within(held, signs, LONE_LETTER_SECONDS)
+    return brief and _within(word[0], signs, LONE_LETTER_SECONDS)
 
 
 def _middle(held: Held) -> float:
