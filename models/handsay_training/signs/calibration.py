@@ -45,9 +45,9 @@ START_SCORING = Scoring(
     plausible=0.7,
     convincing=0.9,
 )
-SURE_PRECISION = 0.93
+SURE_PRECISION = 0.91
 """Of sure answers to signs in the vocabulary."""
-SURE_OUTSIDE = 0.06
+SURE_OUTSIDE = 0.09
 """Of signs outside it."""
 IMPLAUSIBLE, UNCONVINCING = 0.01, 0.2
 """The shares of real signs that may be dropped when made alone, and that need company."""
