@@ -11,8 +11,12 @@ from ai_edge_litert.interpreter import Interpreter
 
 from handsay.camera.frame import Frame
 from handsay.packs import SHIPPED
+from handsay.reading.signs.features import segment_features
+from handsay.reading.signs.recogniser import example_strip
+from handsay.stages import SIGN_PACK
 from handsay.vision.crop import Crop
 from handsay.vision.hand import crop_from_points
+from reading.puppet import path
 
 RUN_ON_TFLITE_RUNTIME = """
 import sys, numpy
@@ -44,7 +48,7 @@ def test_hands_agree_with_mediapipe(reference_python, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "model", sorted(SHIPPED.glob("*/*.tflite")), ids=lambda path: str(path.relative_to(SHIPPED))
+    "model", sorted(SHIPPED.glob("*/*.tflite")), ids=lambda file: str(file.relative_to(SHIPPED))
 )
 def test_model_gives_the_same_outputs_on_tflite_runtime(
     reference_python, tracker, drawn, model, tmp_path
@@ -56,13 +60,15 @@ def test_model_gives_the_same_outputs_on_tflite_runtime(
         hand = tracker.track(Frame(0, drawn)).hands[0]
         crop = crop_from_points(hand) if model.stem == "hand" else Crop.whole(drawn)
         given = crop.cut(drawn, entry["shape"][1])[np.newaxis]
+    elif model.parent.name == SIGN_PACK:  # Noise is like no sign: its embedding is all rounding.
+        given = segment_features([example_strip(path([(0, -1, 3), (0.5, 0, 0.4), (1, 0, 0.4)]))])
     else:
         given = np.random.default_rng(0).normal(0, 0.3, entry["shape"]).astype(entry["dtype"])
     interpreter.set_tensor(entry["index"], given)
     interpreter.invoke()
 
-    # The runtimes' int8 kernels round differently, which adds up over the palm network's depth.
-    tolerance = 0.1 if model.stem == "palm" else 0.05
+    # The runtimes' int8 kernels round differently, which adds up over the deepest networks.
+    tolerance = 0.1 if model.stem in ("palm", "encoder") else 0.05
     files = tmp_path / "given.npy", tmp_path / "result.npz"
     np.save(files[0], given)
     subprocess.run([reference_python, "-c", RUN_ON_TFLITE_RUNTIME, model, *files], check=True)
