@@ -109,6 +109,11 @@ def read_whole(landmarks: Iterable[Landmarks], reader: Reader) -> list[list[Toke
     return [tokens for tokens in messages if tokens]
 
 
+def tokens_in(landmarks: Iterable[Landmarks], reader: Reader) -> list[Token]:
+    """As `read_whole`, with the messages run together."""
+    return [token for message in read_whole(landmarks, reader) for token in message]
+
+
 def review_examples(
     name: str,
     recordings: Sequence[Recording],
@@ -123,10 +128,7 @@ def review_examples(
         return empty
     if alphabet := _alphabet_of_symbols().get(name):
         reader = Reader(WordReader(speller.Speller(alphabet)))
-        read = [
-            [token for message in read_whole(take, reader) for token in message]
-            for take in recordings
-        ]
+        read = [tokens_in(take, reader) for take in recordings]
         return review_letter(name, read, Alphabet.of(alphabet.parameters))
     # The user's own list may name signs that they have yet to teach.
     rivals = vocabulary if vocabulary in NAMED_VOCABULARIES else "all"

@@ -55,7 +55,7 @@ def test_slowness_repeats_a_hold_or_lost_tracking_do_not_split_a_sign(takes, rea
     kept = np.insert(take.strip, take.last, [take.strip[take.last - 1]] * 120, axis=0)
     lost = take.strip.copy()
     lost[middle : middle + 8] = np.nan
-    again = joined([take.stroke] * 4, rng())[0]
+    again = joined([take.stroke] * 4, rng())
     strips = [stretched(take.strip, 1.8), held, kept, lost, again]
     assert [labels(filmed(strip), reader) for strip in strips] == [[gloss]] * len(strips)
 
@@ -180,7 +180,7 @@ def test_holding_the_end_of_a_sign_adds_no_word(takes, reader, gloss):
 
 
 def test_a_sign_repeated_for_a_minute_is_finished_early_and_once(takes, reader):
-    stream = filmed(joined([takes["MORE"].stroke] * 60, rng())[0])
+    stream = filmed(joined([takes["MORE"].stroke] * 60, rng()))
     finished = [(p.time, token.label) for p in follow(stream) for token in reader.read(p).tokens]
     assert reader.finish().tokens == ()
     assert [(time < 15, label) for time, label in finished] == [(True, "MORE")]

@@ -10,23 +10,23 @@ MIRROR = np.array([-1, 1, 1], np.float32)
 """Multiply points by this to swap left and right."""
 
 
-def _differences(pairs: list[tuple[int, int]]) -> Floats:
+def differences(pairs: list[tuple[int, int]]) -> Floats:
     """A matrix that turns 21 points into the vector between each pair."""
     points = np.eye(21, dtype=np.float32)
     return np.array([points[end] - points[start] for start, end in pairs], np.float32)
 
 
-_PALM_EDGES = _differences([(0, 5), (0, 9), (0, 13), (0, 17), (5, 17)])
+_PALM_EDGES = differences([(0, 5), (0, 9), (0, 13), (0, 17), (5, 17)])
 _EDGES_IN_PALMS = 4.35
 """The palm's edges together. Their sum is steadier than one edge when the hand is foreshortened."""
-_BONES = _differences(BONES)
+_BONES = differences(BONES)
 _JOINTS = [0, 5, 6, 8, 9, 10, 12, 13, 14, 16, 17, 18, 20]
-_SPANS = _differences(
+_SPANS = differences(
     [(3, 4)]
     + [(thumb, joint) for thumb in (3, 4) for joint in [*_JOINTS, 7, 11, 15]]
     + [(first, second) for first in _JOINTS for second in _JOINTS if first < second]
 )
-_NEIGHBOURS = _differences(
+_NEIGHBOURS = differences(
     [(4, joint) for joint in (6, 8, 10, 12, 14, 16, 18, 20)]
     + [(joint, joint + 4) for joint in (6, 8, 10, 12, 14, 16)]
 )

@@ -34,8 +34,6 @@ class Motion:
     """Tells absent, resting, moving and holding apart, at any frame rate."""
 
     def __init__(self) -> None:
-        self.speed = 0.0
-        """Face heights a second, of the faster raised hand's wrist and fingertips."""
         self._state = MotionState.ABSENT
         self._trails: tuple[deque[tuple[float, Floats]], ...] = (deque(), deque())
 
@@ -46,12 +44,11 @@ class Motion:
         # With no face to measure from, any hand that is shown counts as raised.
         raised = [slot for slot in in_view if drops[slot] < LOWERED_FACES or not pose.face_seen]
         if not raised:
-            self.speed = 0.0
             self._state = MotionState.RESTING if in_view else MotionState.ABSENT
         elif tracked := [slot for slot in raised if not pose.filled[slot]]:
-            self.speed = max(speeds[slot] for slot in tracked)
+            speed = max(speeds[slot] for slot in tracked)
             steady = self._state is not MotionState.MOVING
-            if self.speed > (MOVING_SPEED if steady else HOLDING_SPEED):
+            if speed > (MOVING_SPEED if steady else HOLDING_SPEED):
                 self._state = MotionState.MOVING
             elif pose.face_seen and min(drops[slot] for slot in raised) > LOW_FACES:
                 self._state = MotionState.RESTING

@@ -15,7 +15,7 @@ from handsay.reading.spelling.speller import FEATURES, Speller
 from handsay.reading.spelling.words import WordReader
 from handsay.reading.tokens import Mode, Token
 from handsay.recordings.inputs import landmarks_in
-from handsay.stages import read_whole
+from handsay.stages import tokens_in
 from handsay_training.alphabets.recipe import load_recipe, load_stills
 from handsay_training.alphabets.streams import Signer, Style
 from handsay_training.alphabets.words import spelled_words
@@ -119,12 +119,7 @@ class AlphabetEvaluation:
         self, clips: Iterable[tuple[str, str, Iterable[Landmarks]]], mode: Mode
     ) -> list[Answer]:
         reader = Reader(WordReader(Speller(self._pack, digits_only=mode is Mode.DIGITS)))
-        return [
-            Answer(
-                truth, source, [token for tokens in read_whole(film, reader) for token in tokens]
-            )
-            for truth, source, film in clips
-        ]
+        return [Answer(truth, source, tokens_in(film, reader)) for truth, source, film in clips]
 
 
 def spelling_figures(packs: Path = SHIPPED) -> dict[str, str]:

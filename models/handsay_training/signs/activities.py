@@ -83,7 +83,7 @@ class Activities:
                 self._part(first.stroke, 0, 0.45, True),
                 self._part(second.stroke, 0, 0.45, False),
             ]
-            return joined(ends, rng)[0]
+            return joined(ends, rng)
         if kind < 0.52:  # Two signs with the hands dropped between.
             return np.concatenate(
                 [first.strip, absent(int(rng.integers(12)), 2, 21, 3), second.strip]
@@ -93,7 +93,7 @@ class Activities:
         if kind < 0.66 and len(other) < 15:
             return other[:0]
         parts = [self._part(other, 0.4, 1.3, tail), whole]
-        return joined(parts if tail else parts[::-1], rng)[0]
+        return joined(parts if tail else parts[::-1], rng)
 
     def _spelling(self) -> Strip:
         rng = self._rng
@@ -105,7 +105,7 @@ class Activities:
                 stretched(_in_place(take.stroke, take.stroke), rng.uniform(0.1, 0.7))
                 for take in letters
             ]
-            strip = self._window(joined(holds, rng)[0])
+            strip = self._window(joined(holds, rng))
         else:
             word = self._pick(self._words)
             strip = self._window(word.stroke if self.timing.chance(0.6) else word.strip)
@@ -122,13 +122,13 @@ class Activities:
         after = arm[real.last :] if self.timing.chance(0.25) else arm[:0]
         if self.timing.chance(0.1):
             before = self.timing.neighbour().stroke[-1:]
-        return joined([part for part in (before, strip, after) if len(part)], rng)[0]
+        return joined([part for part in (before, strip, after) if len(part)], rng)
 
     def _idling(self) -> Strip:
         rng, kind = self._rng, self._rng.random()
         if kind < 0.25:
             takes = [self._pick(self._idle).strip for _ in range(rng.integers(1, 3))]
-            return self._window(joined(takes, rng)[0])
+            return self._window(joined(takes, rng))
         if kind < 0.35:  # Hands that rise and fall without signing.
             take = self.timing.neighbour()
             return np.concatenate([take.strip[: take.first], take.strip[take.last :]])

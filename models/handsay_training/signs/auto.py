@@ -5,11 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from handsay.reading.tokens import Mode
+from handsay.stages import tokens_in
 from handsay_training.alphabets.recipe import load_recipe, load_stills
 from handsay_training.alphabets.streams import Signer, Style
 from handsay_training.alphabets.words import spelled_words
 from handsay_training.corpus import Clip, datasets
-from handsay_training.signs.evaluation import STUDIO, SignEvaluation, tokens_in
+from handsay_training.signs.evaluation import STUDIO, SignEvaluation
 from handsay_training.signs.streams import sentences, without_rests
 from handsay_training.signs.takes import make_takes
 

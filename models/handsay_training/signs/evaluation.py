@@ -16,7 +16,7 @@ from handsay.reading.signs.strip import RATE, raised_hands, shown
 from handsay.reading.tokens import Mode, Token
 from handsay.recordings.inputs import landmarks_in
 from handsay.recordings.recording import Recording
-from handsay.stages import open_reader, open_recogniser, read_whole
+from handsay.stages import open_reader, open_recogniser, tokens_in
 from handsay_training.corpus import Clip, datasets, load_clips
 from handsay_training.signs.glosses import Glosses
 from handsay_training.signs.scores import Marker
@@ -35,10 +35,6 @@ class Accuracy:
     first: float
     among_five: float
     clips: int
-
-
-def tokens_in(recording: Recording, reader: Reader) -> list[Token]:
-    return [token for message in read_whole(recording, reader) for token in message]
 
 
 @cache

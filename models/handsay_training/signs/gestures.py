@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from handsay.landmarks import FINGERTIPS, MIDDLE_KNUCKLE, WRIST, Floats, palm_length
+from handsay.reading.handshape import MIRROR
 from handsay.reading.signs.strip import RATE, Strip, present
 from handsay_training.signs.takes import Take
 
 ROWS = 100
-MIRROR = np.array([-1, 1, 1], np.float32)
 NEIGHBOURS = 200
 """Each handshape is followed by the nearest of this many, so that hands change gradually."""
 

@@ -38,7 +38,7 @@ def trembling(recording: Recording, rng: np.random.Generator) -> Recording:
 
 def without_rests(takes: Sequence[Take], rng: np.random.Generator) -> Recording:
     """The hands rise, go straight from each stroke to the next, and drop."""
-    middle, _ = joined([take.stroke for take in takes], rng)
+    middle = joined([take.stroke for take in takes], rng)
     rise, fall = takes[0].strip[: takes[0].first], takes[-1].strip[takes[-1].last :]
     return filmed(np.concatenate([rise, middle, fall]))
 

@@ -74,15 +74,12 @@ def passage(start: Floats, end: Floats, rng: np.random.Generator) -> Strip:
     return between
 
 
-def joined(strips: list[Strip], rng: np.random.Generator) -> tuple[Strip, list[tuple[int, int]]]:
-    """One strip with no rests, and the rows that each part occupies in it."""
-    parts, spans = [strips[0]], [(0, len(strips[0]))]
+def joined(strips: list[Strip], rng: np.random.Generator) -> Strip:
+    """One strip with no rests."""
+    parts = [strips[0]]
     for strip in strips[1:]:
-        between = passage(parts[-1][-1], strip[0], rng)
-        start = spans[-1][1] + len(between)
-        parts += [between, strip]
-        spans.append((start, start + len(strip)))
-    return np.concatenate(parts), spans
+        parts += [passage(parts[-1][-1], strip[0], rng), strip]
+    return np.concatenate(parts)
 
 
 def stretched(strip: Strip, factor: float) -> Strip:

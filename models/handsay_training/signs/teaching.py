@@ -12,7 +12,7 @@ from handsay.reading.signs.encoder import unit
 from handsay.reading.signs.features import moments, progress, right_handed
 from handsay.reading.signs.strip import Strip
 from handsay.reading.tokens import Mode
-from handsay.stages import open_reader, open_recogniser, read_whole
+from handsay.stages import open_reader, open_recogniser, tokens_in
 from handsay_training.corpus import Clip, load_clips
 from handsay_training.signs.glosses import Glosses
 from handsay_training.signs.splits import TRAINING, unseen
@@ -34,7 +34,7 @@ def teaching_accuracy(sibling: Path, glosses: Glosses, examples: int) -> dict[st
         templates = np.stack([_angles(take.stroke) for take in make_takes(c for _, c in taught)])
         for name, clip in tests:
             (take,) = make_takes([clip])
-            tokens = [token for message in read_whole(clip.recording, reader) for token in message]
+            tokens = tokens_in(clip.recording, reader)
             right["streaming"].append([token.label for token in tokens] == [name])
             match = recogniser.match(take.strip)
             right["whole"].append(match.ranked[0].label == name)

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from handsay.landmarks import Floats, palm_centre
+from handsay.reading.handshape import MIRROR
 from handsay.reading.motion import LOWERED_FACES, drop
 from handsay.reading.signs.features import moments, progress
 from handsay.reading.signs.lattice import SHORTEST_ROWS
@@ -66,7 +67,7 @@ class Timing:
         away = np.abs(later - later[0]).mean(axis=(1, 2, 3))
         returned = np.maximum.accumulate(away) - 3 * away
         if returned.max() < 0.03:
-            return joined([stroke] * min(times + 1, 3), self._rng)[0]
+            return joined([stroke] * min(times + 1, 3), self._rng)
         end = start + int(returned.argmax())
         return np.concatenate([stroke[:end], *[stroke[start:end]] * times, stroke[end:]])
 
@@ -138,7 +139,7 @@ def _change_number_of_hands(strip: Strip) -> None:
     heights = np.nan_to_num(LOWERED_FACES - drop(strip)).sum(axis=0)
     slot = int(heights.argmin())
     if used[slot] < 0.2:
-        strip[:, slot] = strip[:, 1 - slot] * np.array([-1, 1, 1], np.float32)
+        strip[:, slot] = strip[:, 1 - slot] * MIRROR
     elif used[1 - slot] > 0.8:
         strip[:, slot] = np.nan
 

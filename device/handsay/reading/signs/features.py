@@ -6,6 +6,7 @@ from itertools import combinations
 import numpy as np
 
 from handsay.landmarks import BONES, FINGERTIPS, PALM_POINTS, Floats
+from handsay.reading.handshape import differences
 from handsay.reading.motion import LOWERED_FACES
 from handsay.reading.signs.strip import RATE, Strip, present, speeds
 
@@ -28,14 +29,8 @@ PLACE_FEATURES = 31
 _SPAN_POINTS = [0, 3, 5, 17, 6, 10, 14, 18, *FINGERTIPS]
 
 
-def _differences(pairs: list[tuple[int, int]]) -> Floats:
-    """A matrix that takes 21 points to the vector between each pair."""
-    points = np.eye(21, dtype=np.float32)
-    return np.stack([points[end] - points[start] for start, end in pairs], axis=1)
-
-
-_BONES = _differences(BONES)
-_SPANS = _differences(list(combinations(_SPAN_POINTS, 2)))
+_BONES = differences(BONES).T.copy()
+_SPANS = differences(list(combinations(_SPAN_POINTS, 2))).T.copy()
 
 
 def progress(strip: Strip) -> Floats:

@@ -2,7 +2,6 @@
 
 import bisect
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -104,10 +103,11 @@ class Lattice:
             bounds = self._seconds(start), self._seconds(end)
             weight = float(weights[end - base] - weights[start - base])
             if start in features:
-                segment = self._recogniser.score(*bounds, weight, features[start])
                 arrives = start <= self._arrived_at + SETTLING_ROWS
                 possible = _could_be_sign(active[start - base : end - base], arrives)
-                self.segments.append(segment if possible else replace(segment, embedding=None))
+                self.segments.append(
+                    self._recogniser.score(*bounds, weight, features[start], possible)
+                )
             elif start == starts[-1]:
                 self.segments.append(Segment(*bounds, weight, TOO_SHORT))
 

@@ -86,15 +86,20 @@ class Recogniser:
         (features,) = segment_features([strip])
         return self.glossary.match(self.encoder.embed(features), both_hands(features))
 
-    def score(self, start: float, end: float, weight: float, features: Floats) -> Segment:
+    def score(
+        self, start: float, end: float, weight: float, features: Floats, possible: bool
+    ) -> Segment:
+        """`possible` is false if its movement rules out reading it as a sign."""
         chances = self.encoder.activity(features).tolist()
-        if chances[Activity.SIGN] < UNLIKELY and not self.taught:
+        if (not possible or chances[Activity.SIGN] < UNLIKELY) and not self.taught:
             return Segment(start, end, weight, chances)
         embedding = self.encoder.embed(features)
         match = self.glossary.match(embedding, both := both_hands(features))
         taught = float(np.interp(match.taught_similarity, TAUGHT_SIMILARITY, (0, 1)))
         chances = [chance * (1 - taught) for chance in chances]
         chances[Activity.SIGN] += taught
+        if not possible:
+            return Segment(start, end, weight, chances)
         return Segment(
             start, end, weight, chances, embedding, both, match.similarity, match.gesture_excess
         )
