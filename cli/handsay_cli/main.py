@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from io import TextIOWrapper
 
 from handsay.errors import HandsayError
-from handsay_cli.arguments import parse
+from handsay_cli.arguments.parser import parse
 from handsay_cli.terminal import complain, show_warnings
 
 LIBRARY_DEFAULTS = {

@@ -1,4 +1,4 @@
-"""The SQLite file: its schema, and the one thread that writes to it."""
+"""The SQLite file, and the one thread that writes to it."""
 
 import fcntl
 import sqlite3
@@ -9,26 +9,13 @@ from pathlib import Path
 from typing import Self, TypeVar
 
 from handsay.errors import HandsayError
+from handsay.store import schema
 
 Result = TypeVar("Result")
 
 FILE_NAME = "handsay.sqlite3"
 LOCK_SECONDS = 10.0
 """How long to wait while another command writes."""
-MIGRATIONS = [
-    [
-        """CREATE TABLE messages (
-            id INTEGER PRIMARY KEY AUTOINCREMENT,
-            sender TEXT NOT NULL, text TEXT NOT NULL, time REAL NOT NULL, tokens TEXT NOT NULL
-        )""",
-        """CREATE TABLE examples (
-            id INTEGER PRIMARY KEY AUTOINCREMENT,
-            name TEXT NOT NULL, digest BLOB NOT NULL, frames BLOB NOT NULL,
-            UNIQUE (name, digest)
-        )""",
-    ],
-]
-"""Step n takes the schema from version n to n + 1. A released step is never changed."""
 
 
 class StoreError(HandsayError):
@@ -46,7 +33,7 @@ class Database:
                 folder.mkdir(0o700, parents=True, exist_ok=True)
                 self.path.touch(0o600)
         with self.reading() as connection:
-            outdated = self._version(connection) < len(MIGRATIONS)
+            outdated = self._version(connection) < schema.VERSION
         if outdated:
             self.write(self._migrate).result()
 
@@ -103,15 +90,12 @@ class Database:
 
     def _version(self, connection: sqlite3.Connection) -> int:
         version: int = connection.execute("PRAGMA user_version").fetchone()[0]
-        if version > len(MIGRATIONS):
+        if version > schema.VERSION:
             raise StoreError(f"{self.path} was written by a newer handsay. Upgrade to use it.")
         return version
 
     def _migrate(self, connection: sqlite3.Connection) -> None:
-        for step in MIGRATIONS[self._version(connection) :]:
-            for statement in step:
-                connection.execute(statement)
-        connection.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
+        schema.migrate(connection, self._version(connection))
 
     @contextmanager
     def _explained(self) -> Iterator[None]:

@@ -1,0 +1,7 @@
+"""The commands for model packs."""
+
+from typing import Any
+
+
+def add_commands(commands: Any) -> None:
+    pass
