@@ -7,7 +7,7 @@ import pytest
 from handsay.errors import InputError
 from handsay.reading.tokens import Mode
 from handsay.settings import Settings, load_settings
-from handsay_cli.arguments import parse
+from handsay_cli.arguments.parser import parse
 from handsay_cli.options import data_dir_from, settings_from
 
 
