@@ -1,10 +1,12 @@
 """Opens the source that a name stands for."""
 
 import importlib.util
+import threading
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from handsay.camera.frame import Frame
 from handsay.camera.live import CameraError, LiveCamera
@@ -17,11 +19,19 @@ from handsay.landmarks import Landmarks
 from handsay.recordings.inputs import open_frames
 from handsay.settings import is_named_source
 
+if TYPE_CHECKING:
+    from handsay.packs import Shelf
+
 Source = Iterator[Frame | Landmarks]
 """It never ends."""
 
 
-def open_source(name: str, health: Health) -> AbstractContextManager[Source]:
+def open_source(
+    name: str,
+    health: Health,
+    wanted: threading.Event | None = None,
+    packs: "Shelf | None" = None,
+) -> AbstractContextManager[Source]:
     """`auto`, `picamera`, `webcam`, `webcam:N`, `demo` or a file."""
     if not is_named_source(name):
         return _file(Path(name), health)

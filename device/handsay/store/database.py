@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Self, TypeVar
 
 from handsay.errors import HandsayError
+from handsay.health import Health
 from handsay.store import schema
 
 Result = TypeVar("Result")
@@ -104,3 +105,11 @@ class Database:
         except (OSError, sqlite3.Error) as error:
             reason = error.strerror if isinstance(error, OSError) else error
             raise StoreError(f"Cannot use {self.path}: {reason}.") from error
+
+
+@contextmanager
+def kept_open(folder: Path, health: Health) -> Iterator[Database]:
+    """The daemon's database, which no other daemon may use."""
+    with Database(folder) as database, database.sole_daemon():
+        health.working("database", "Sound.")
+        yield database
