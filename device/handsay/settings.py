@@ -6,6 +6,7 @@ import os
 import tomllib
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -21,6 +22,23 @@ NAMED_SOURCES = ("auto", "picamera", "webcam", "demo")
 Pin = Annotated[int, Interval(ge=2, le=27)]
 """A GPIO number, not a position on the header."""
 Word = Annotated[str, Len(1, 40)]
+Port = Annotated[int, Interval(ge=0, le=65535)]
+
+
+class Profile(StrEnum):
+    HOME = "home"
+    KIOSK = "kiosk"
+
+
+def host_name() -> str:
+    return os.uname().nodename.partition(".")[0]
+
+
+@dataclass(frozen=True)
+class BoxSettings:
+    name: Annotated[str, Len(1, 64)] = field(default_factory=host_name)
+    """What phones and the broker call this box."""
+    profile: Profile = Profile.HOME
 
 
 @dataclass(frozen=True)
@@ -43,25 +61,62 @@ class LightSettings:
     green_pin: Pin = 27
     blue_pin: Pin = 22
     buzzer_pin: Pin = 23
+    call_pin: Pin = 24
+    """A button between this pin and ground."""
+    relay_pin: Pin | None = None
+    """High during an emergency."""
     common_anode: bool = False
+    passive_buzzer: bool = False
     quiet: bool = False
+    """No beeps, except in an emergency."""
 
     def __post_init__(self) -> None:
-        if len({self.red_pin, self.green_pin, self.blue_pin, self.buzzer_pin}) < 4:
-            raise ValueError("red_pin, green_pin, blue_pin and buzzer_pin must all differ")
+        pins = {name: pin for name, pin in vars(self).items() if name.endswith("_pin") and pin}
+        if shared := [name for name, pin in pins.items() if [*pins.values()].count(pin) > 1]:
+            raise ValueError(f"{' and '.join(shared)} must differ")
 
 
 @dataclass(frozen=True)
 class WebSettings:
-    port: Annotated[int, Interval(ge=0, le=65535)] = 8080
+    port: Port = 8080
+    phone_port: Port = 8443
+    """0 turns the phone listener off."""
+    plain_http: bool = False
+    certificate: str = ""
+    """A PEM file, in place of the certificate that the box makes."""
+    key: str = ""
+    """Its private key, unless that is in the same file."""
+    hosts: Annotated[tuple[Annotated[str, Len(1, 253)], ...], Len(0, 20)] = ()
+    """Names for the box, besides its own and its certificate's."""
+
+    def __post_init__(self) -> None:
+        if self.key and not self.certificate:
+            raise ValueError("key needs a certificate")
+        if self.plain_http and self.certificate:
+            raise ValueError("choose plain_http or a certificate, not both")
+
+
+@dataclass(frozen=True)
+class MqttSettings:
+    host: Annotated[str, Len(0, 253)] = ""
+    """Empty for no broker."""
+    port: Annotated[int, Interval(ge=1, le=65535)] = 1883
+    username: str = ""
+    password: str = field(default="", repr=False)
+    tls: bool = False
+    authority: str = ""
+    """A PEM file to check the broker's certificate against, in place of the system's."""
+    discovery_prefix: Word = "homeassistant"
 
 
 @dataclass(frozen=True)
 class Settings:
+    box: BoxSettings = field(default_factory=BoxSettings)
     camera: CameraSettings = field(default_factory=CameraSettings)
     reading: ReadingSettings = field(default_factory=ReadingSettings)
     lights: LightSettings = field(default_factory=LightSettings)
     web: WebSettings = field(default_factory=WebSettings)
+    mqtt: MqttSettings = field(default_factory=MqttSettings)
 
     __pydantic_config__ = {"extra": "forbid"}  # noqa: RUF012
 
@@ -139,9 +194,15 @@ def _nearest_key(unknown: str) -> str:
 
 def _with_files_beside(settings: Settings, folder: Path) -> Settings:
     """A file named in the settings is found from there, wherever the command is run."""
-    camera, reading = settings.camera, settings.reading
+
+    def beside(name: str) -> str:
+        return name and str(folder / Path(name).expanduser())
+
+    camera, reading, web, mqtt = settings.camera, settings.reading, settings.web, settings.mqtt
     if not is_named_source(camera.source):
-        camera = replace(camera, source=str(folder / Path(camera.source).expanduser()))
+        camera = replace(camera, source=beside(camera.source))
     if reading.vocabulary not in NAMED_VOCABULARIES:
-        reading = replace(reading, vocabulary=str(folder / Path(reading.vocabulary).expanduser()))
-    return replace(settings, camera=camera, reading=reading)
+        reading = replace(reading, vocabulary=beside(reading.vocabulary))
+    web = replace(web, certificate=beside(web.certificate), key=beside(web.key))
+    mqtt = replace(mqtt, authority=beside(mqtt.authority))
+    return replace(settings, camera=camera, reading=reading, web=web, mqtt=mqtt)

@@ -5,6 +5,17 @@ from dataclasses import dataclass
 from handsay.reading.tokens import MotionState, Token
 
 SIGNER = "signer"
+CAREGIVER = "caregiver"
+LONGEST_TEXT = 1000
+LONGEST_NAME = 40
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A doubtful sign in the draft, and what it may have been."""
+
+    start: float
+    labels: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -18,6 +29,12 @@ class Draft:
     forming: tuple[Token, ...] = ()
     """What follows them, and may still change."""
     completions: tuple[str, ...] = ()
+    question: bool = False
+    send_in: float | None = None
+    """Seconds, if the hands stay down."""
+    choice: Choice | None = None
+    corrected: str | None = None
+    """The label that the signer has just chosen, which can be kept as a taught example."""
 
 
 @dataclass(frozen=True)
@@ -29,6 +46,8 @@ class Recognised:
 
 @dataclass(frozen=True)
 class Message:
+    """As an event, a new message. It is published once."""
+
     id: int
     """Sets the order, which the wall clock of a Pi cannot."""
     sender: str
@@ -36,4 +55,30 @@ class Message:
     time: float
     """Seconds since 1970."""
     tokens: tuple[Token, ...] = ()
+    name: str = ""
+    """A caregiver's."""
+    retracted: bool = False
+    seen_by: tuple[str, ...] = ()
     saved: bool = True
+
+
+@dataclass(frozen=True)
+class Changed:
+    """A message that was published has been seen, retracted or saved at last."""
+
+    message: Message
+
+
+@dataclass(frozen=True)
+class Erased:
+    id: int | None
+    """None for all."""
+    upto: bool = False
+    """Every earlier message went too."""
+
+
+@dataclass(frozen=True)
+class Unread:
+    """Standing: whether a reply is waiting for the signer."""
+
+    reply: bool
