@@ -56,6 +56,12 @@ class Lattice:
         kept = max(bisect.bisect(self._times, time - MARGIN_ROWS / RATE) - 1, 0)
         del self._times[:kept], self._hands[:kept]
 
+    def drain(self) -> None:
+        """Drops the segments, and whatever no later one can reach."""
+        reach = self._cuts[-1] - self._recogniser.longest_seconds * RATE
+        self.forget(self._seconds(next(cut for cut in self._cuts if cut >= reach)))
+        self.segments = []
+
     def _rows(self) -> int:
         return round((self._times[-1] - self._origin) * RATE) + 1
 

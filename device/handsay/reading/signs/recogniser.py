@@ -54,6 +54,7 @@ class Recogniser:
         memory: Memory | None = None,
     ) -> None:
         """`vocabulary` is `everyday`, `all`, `taught` or a list of glosses."""
+        self._pack = pack
         self.encoder = Encoder(pack)
         self.scoring = Scoring(**pack.parameters["scoring"])
         self.calibration = Calibration(**pack.parameters["calibration"])
@@ -77,6 +78,10 @@ class Recogniser:
             ]
         self.labels = choose(self.built_in.entries, vocabulary, self.taught)
         self.glossary = Glossary(self.built_in, self.calibration, self.labels, self.taught)
+
+    def untaught(self) -> "Recogniser":
+        """Another, of every built-in sign and no taught one."""
+        return Recogniser(self._pack, "all")
 
     def embed(self, strip: Strip) -> Floats:
         return self.encoder.embed(segment_features([strip])[0])
