@@ -4,6 +4,7 @@ from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
 
+from handsay.packs import Shelf
 from handsay.reading.tokens import Mode
 from handsay.settings import Settings, default_data_dir, load_settings
 
@@ -29,3 +30,7 @@ def settings_from(arguments: Namespace) -> Settings:
 
 def data_dir_from(arguments: Namespace) -> Path:
     return arguments.data_dir or default_data_dir()
+
+
+def packs_from(arguments: Namespace) -> Shelf:
+    return Shelf(data_dir_from(arguments))

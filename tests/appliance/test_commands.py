@@ -71,7 +71,7 @@ def test_mode_comes_from_the_settings_or_the_option(handsay):
 def test_unknown_language_is_answered_with_the_packs_there_are(handsay):
     result = handsay("transcribe", "a.mp4", "--language", "asl")
     assert (result.status, result.err.count("\n")) == (1, 1)
-    assert "alphabet-ase, alphabet-rsl" in result.err
+    assert "ase, rsl" in result.err
 
 
 def test_two_videos_with_one_stem_do_not_overwrite_each_other(handsay):

@@ -1,6 +1,9 @@
+import shutil
+
 import pytest
 
 from handsay.errors import InputError, PackError
+from handsay.packs import SHIPPED, Shelf
 from handsay.reading.tokens import Mode
 from handsay.stages import open_reader, open_recogniser
 from reading.puppet import labels
@@ -55,6 +58,8 @@ def test_signs_mode_needs_some_sign():
 
 
 def test_spelling_is_read_without_the_sign_pack(tmp_path):
-    assert labels(spell("WATER"), packs=tmp_path) == ["WATER"]
+    shutil.copytree(SHIPPED / "alphabet-ase", tmp_path / "alphabet-ase")
+    packs = Shelf(folders=[tmp_path])
+    assert labels(spell("WATER"), packs=packs) == ["WATER"]
     with pytest.raises(PackError, match="signs-ase"):
-        open_reader(Mode.SIGNS, packs=tmp_path)
+        open_reader(Mode.SIGNS, packs=packs)

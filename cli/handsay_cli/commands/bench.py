@@ -11,15 +11,15 @@ from handsay.costs import stage_costs
 from handsay.recordings.inputs import open_frames
 from handsay.stages import open_reader, open_tracker
 from handsay.store.examples import taught_in
-from handsay_cli.options import data_dir_from, settings_from
+from handsay_cli.options import data_dir_from, packs_from, settings_from
 from handsay_cli.terminal import progress_bar
 
 DEMO_SECONDS = 8.0
 
 
 def main(arguments: Namespace) -> int:
-    reading = settings_from(arguments).reading
-    reader = open_reader(**vars(reading), examples=taught_in(data_dir_from(arguments)))
+    reading, packs = settings_from(arguments).reading, packs_from(arguments)
+    reader = open_reader(**vars(reading), examples=taught_in(data_dir_from(arguments)), packs=packs)
     with ExitStack() as stack:
         if arguments.video:
             frames, seconds = stack.enter_context(open_frames(arguments.video))
@@ -28,7 +28,11 @@ def main(arguments: Namespace) -> int:
             frames, seconds = signer.film(DEMO_SECONDS), DEMO_SECONDS
         progress = stack.enter_context(progress_bar("Measuring"))
         costs = stage_costs(
-            frames, open_tracker(), reader, reading.language, lambda time: progress(time, seconds)
+            frames,
+            open_tracker(packs),
+            reader,
+            reading.language,
+            lambda time: progress(time, seconds),
         )
     total = [sum(frame) for frame in zip(*costs.values(), strict=True)]
     print(

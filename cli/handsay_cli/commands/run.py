@@ -20,14 +20,14 @@ from handsay.store.examples import ExampleTable
 from handsay.store.messages import MessageTable
 from handsay.teaching.watch import TaughtWatch
 from handsay.worker import working
-from handsay_cli.options import data_dir_from, settings_from
+from handsay_cli.options import data_dir_from, packs_from, settings_from
 from handsay_web.app import desk_app
 from handsay_web.server import Listener
 
 
 def main(arguments: Namespace) -> int:
     settings = settings_from(arguments)
-    reading = settings.reading
+    reading, packs = settings.reading, packs_from(arguments)
     events, preview = Events(), Preview()
     health = Health(events)
     with suppress(KeyboardInterrupt), ExitStack() as stack:
@@ -45,10 +45,14 @@ def main(arguments: Namespace) -> int:
         embedded: Memory = {}
         taught = TaughtWatch(
             ExampleTable(database),
-            lambda examples: open_reader(**vars(reading), examples=examples, memory=embedded),
+            lambda examples: open_reader(
+                **vars(reading), examples=examples, packs=packs, memory=embedded
+            ),
             health,
         )
-        pipeline = Pipeline(open_tracker(), taught.current_reader(), conversation, preview, health)
+        pipeline = Pipeline(
+            open_tracker(packs), taught.current_reader(), conversation, preview, health
+        )
         stack.enter_context(working("taught signs", partial(taught.watch, pipeline.use_reader)))
         stack.enter_context(shining(settings.lights, events, health))
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from handsay.camera.frame import Frame
 from handsay.landmarks import Landmarks
+from handsay.packs import AS_SHIPPED, Shelf
 from handsay.recordings.npz import is_recording, read_recording
 
 Progress = Callable[[float, float], None]
@@ -27,7 +28,7 @@ def open_frames(path: Path) -> Iterator[tuple[Iterable[Frame | Landmarks], float
         yield chain([next(frames)], frames), video.seconds
 
 
-def landmarks_in(path: Path, progress: Progress) -> Iterator[Landmarks]:
+def landmarks_in(path: Path, progress: Progress, packs: Shelf = AS_SHIPPED) -> Iterator[Landmarks]:
     """Each file gets a tracker of its own, so that its result depends on no other."""
     from handsay.stages import open_tracker
 
@@ -38,5 +39,5 @@ def landmarks_in(path: Path, progress: Progress) -> Iterator[Landmarks]:
             if isinstance(frame, Landmarks):
                 yield frame
             else:
-                tracker = tracker or open_tracker()
+                tracker = tracker or open_tracker(packs)
                 yield tracker.track(frame)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from handsay.packs import SHIPPED, open_pack
+from handsay.packs import SHIPPED, Shelf, open_pack
 from handsay.reading.spelling import speller
 from handsay.stages import SIGN_PACK, open_recogniser
 from handsay_training.corpus import load_clips
@@ -49,10 +49,12 @@ def build_sign_pack(work: Path, packs: Path = SHIPPED) -> None:
     sibling = files_for("sibling", fewer, SIBLING_STEPS)
     strangers = [take for take in signs if held_out(take)]
     write_sign_pack(work, sibling, START_CALIBRATION, START_SCORING)
-    calibration = calibrate_confidence(open_recogniser(packs=work), strangers, glosses)
+    calibration = calibrate_confidence(open_recogniser(packs=Shelf.over(work)), strangers, glosses)
     write_sign_pack(work, sibling, calibration, START_SCORING)
     alphabet = speller.Speller(open_pack("alphabet-ase", speller.FEATURES))
-    scoring = calibrate_scoring(open_recogniser(packs=work), alphabet, strangers, glosses)
+    scoring = calibrate_scoring(
+        open_recogniser(packs=Shelf.over(work)), alphabet, strangers, glosses
+    )
     write_sign_pack(work, sibling, calibration, scoring)
 
     write_sign_pack(packs, files_for("encoder", signs, ENCODER_STEPS), calibration, scoring)

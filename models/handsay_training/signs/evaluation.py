@@ -9,7 +9,7 @@ import numpy as np
 
 from handsay.body.body import Body
 from handsay.landmarks import Landmarks
-from handsay.packs import SHIPPED
+from handsay.packs import SHIPPED, Shelf
 from handsay.reading.reader import Reader
 from handsay.reading.signs.recogniser import example_strip
 from handsay.reading.signs.strip import RATE, raised_hands, shown
@@ -57,9 +57,9 @@ class SignEvaluation:
     """A vocabulary is `everyday`, `all`, or `wlasl-300`."""
 
     def __init__(self, packs: Path = SHIPPED) -> None:
-        self._packs = packs
+        self._packs = Shelf.over(packs)
         self.glosses = Glosses(
-            name for names in open_recogniser(packs=packs).built_in.entries for name in names
+            name for names in open_recogniser(packs=self._packs).built_in.entries for name in names
         )
         self.marker = Marker(self.glosses)
         self._read: dict[tuple[str, str, Mode], list[tuple[Clip, list[Token]]]] = {}

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from handsay.landmarks import BONES, Floats
+from handsay.packs import Shelf
 from handsay.reading.example import Example
 from handsay.reading.signs.encoder import unit
 from handsay.reading.signs.features import moments, progress, right_handed
@@ -27,10 +28,11 @@ Lesson = tuple[list[tuple[str, Clip]], list[tuple[str, Clip]]]
 def teaching_accuracy(sibling: Path, glosses: Glosses, examples: int) -> dict[str, float]:
     """The share right through the streaming reader, on whole clips, and by DTW."""
     right: dict[str, list[bool]] = defaultdict(list)
+    packs = Shelf.over(sibling)
     for taught, tests in _lessons(glosses, examples):
         lesson = [Example(name, clip.recording) for name, clip in taught]
-        reader = open_reader(Mode.SIGNS, vocabulary="taught", examples=lesson, packs=sibling)
-        recogniser = open_recogniser(vocabulary="taught", examples=lesson, packs=sibling)
+        reader = open_reader(Mode.SIGNS, vocabulary="taught", examples=lesson, packs=packs)
+        recogniser = open_recogniser(vocabulary="taught", examples=lesson, packs=packs)
         templates = np.stack([_angles(take.stroke) for take in make_takes(c for _, c in taught)])
         for name, clip in tests:
             (take,) = make_takes([clip])

@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from handsay.errors import PackError
-from handsay.packs import MANIFEST, SHIPPED
+from handsay.packs import MANIFEST, SHIPPED, Shelf
 from handsay.stages import SIGN_PACK, open_recogniser
 
 
@@ -27,4 +27,4 @@ def test_a_damaged_pack_is_refused(tmp_path, name, spoil, complaint):
     path = shutil.copytree(SHIPPED / SIGN_PACK, tmp_path / SIGN_PACK) / name
     path.write_bytes(spoil(path.read_bytes()))
     with pytest.raises(PackError, match=complaint):
-        open_recogniser(packs=tmp_path)
+        open_recogniser(packs=Shelf.over(tmp_path))
