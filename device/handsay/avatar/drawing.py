@@ -20,20 +20,20 @@ ROUNDING = [(1.0, 1.0), (0.88, 0.5), (0.7, 0.22), (0.42, 0.0)]
 
 
 def draw(landmarks: Landmarks, width: int = WIDTH, height: int = HEIGHT) -> Pixels:
-    """A signer with this head and these hands. The head must be present."""
+    """A signer with this head and these hands, the first in front. The head must be present."""
     x, y, size = (landmarks.head * height).round().tolist()
     brush = Brush(_portrait(width, height, x, y, size).copy(), (x, y), size)
     hands = landmarks.hands[np.isfinite(landmarks.hands).all(axis=(1, 2))]
     for hand in hands:
         _sleeve(brush, (hand[WRIST, :2] * height - brush.origin) / size)
-    for hand in hands * height:
+    for hand in hands[::-1] * height:
         wrist_x, wrist_y, _ = hand[WRIST].tolist()
         palm = float(palm_length(hand))
         _hand(replace(brush, origin=(wrist_x, wrist_y), unit=palm), (hand - hand[WRIST]) / palm)
     return brush.pixels
 
 
-@functools.lru_cache(maxsize=1)
+@functools.lru_cache(maxsize=2)  # The demo's, and that of a film being drawn meanwhile.
 def _portrait(width: int, height: int, x: float, y: float, size: float) -> Pixels:
     pixels = np.empty((height, width, 3), np.uint8)
     paint_portrait(Brush(pixels, (x, y), size))
