@@ -25,7 +25,7 @@ def test_every_variation_of_every_activity_gives_usable_features(takes):
     activities = Activities(takes, spelled=10, rng=np.random.default_rng(0))
     strips, truths = zip(*(activities.draw() for _ in range(600)), strict=True)
     features = activities.timing.features(strips)
-    assert len(set(truths)) == 4
+    assert len(set(truths)) == 5
     assert (features.shape, features.dtype) == ((600, STEPS, 2, HAND_FEATURES), np.float32)
     assert np.abs(features).max() <= LIMIT
 

@@ -1,4 +1,4 @@
-"""Examples for the gate: whole signs, bad cuts, spelling and idle hands. Most are synthesised."""
+"""Examples for the gate: signs, bad cuts, spelling and idle hands. Most are synthesised."""
 
 from collections.abc import Iterator, Sequence
 
@@ -12,11 +12,18 @@ from handsay.reading.signs.strip import Strip, present, shown, trimmed
 from handsay_training.alphabets.recipe import load_recipe
 from handsay_training.alphabets.streams import Signer, Style
 from handsay_training.corpus import Clip, datasets, load_clips
-from handsay_training.signs.gestures import gesture, loose_hands
+from handsay_training.signs.fluency import hurried, run_together
+from handsay_training.signs.gestures import carried, gesture, loose_hands
 from handsay_training.signs.takes import Take, joined, make_takes, stretched
 from handsay_training.signs.timing import Timing
 
-SHARES = {Activity.SIGN: 0.33, Activity.FRAGMENT: 0.25, Activity.SPELLING: 0.2, Activity.IDLE: 0.22}
+SHARES = {
+    Activity.SIGN: 0.25,
+    Activity.FRAGMENT: 0.3,
+    Activity.SPELLING: 0.14,
+    Activity.IDLE: 0.18,
+    Activity.QUICK: 0.13,
+}
 LONGEST_ROWS = 95
 
 
@@ -47,7 +54,7 @@ class Activities:
 
     def draw(self) -> tuple[Strip, Activity]:
         activity = Activity(self._rng.choice(list(SHARES), p=list(SHARES.values())))
-        make = [self._sign, self._fragment, self._spelling, self._idling][activity]
+        make = [self._sign, self._fragment, self._spelling, self._idling, self._quick][activity]
         while shown(strip := trimmed(make())).sum() < SHORTEST_ROWS:
             pass
         return strip, activity
@@ -70,7 +77,25 @@ class Activities:
     def _sign(self) -> Strip:
         return self.timing.cut(self.timing.neighbour(), clipped=0.08)
 
+    def _quick(self) -> Strip:
+        return self.timing.quick(self.timing.neighbour())
+
+    def _miscut(self) -> Strip:
+        """In fluent signing: from the middle of one sign into the next, or several signs."""
+        rng, tempo = self._rng, self._rng.lognormal(0, 0.25)
+        count = 2 if self.timing.chance(0.7) else rng.integers(3, 7)
+        cores = [hurried(self.timing.neighbour().stroke, rng, tempo) for _ in range(count)]
+        strip, spans = run_together(cores, rng, tempo)
+        left_out = rng.uniform(0.35, 0.9, 2) * (rng.random(2) < 0.6)
+        if left_out.any() and not left_out.all():  # A whole sign needs much of the next with it.
+            left_out *= 0.45
+        lengths = spans[[0, -1], 1] - spans[[0, -1], 0]
+        first, last = (left_out * lengths).astype(int)
+        return strip[first : len(strip) - last]
+
     def _fragment(self) -> Strip:
+        if self.timing.chance(0.36):
+            return self._miscut()
         rng, kind = self._rng, self._rng.random()
         first, second = self.timing.neighbour(), self.timing.neighbour()
         tail = self.timing.chance(0.5)
@@ -132,7 +157,12 @@ class Activities:
         if kind < 0.35:  # Hands that rise and fall without signing.
             take = self.timing.neighbour()
             return np.concatenate([take.strip[: take.first], take.strip[take.last :]])
-        return self._window(gesture(self._loose, self._rng))
+        strip = gesture(self._loose, rng)
+        if kind < 0.6:  # Real arms, whose movement belongs to no sign when it is run backwards.
+            strip = carried(
+                strip, joined([self.timing.neighbour().stroke for _ in range(3)], rng)[::-1], rng
+            )
+        return self._window(stretched(strip, rng.uniform(0.6, 1.1)))
 
 
 def _in_place(strip: Strip, stroke: Strip) -> Strip:

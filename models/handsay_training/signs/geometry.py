@@ -28,7 +28,7 @@ def varied_features(
     # The face's measured place and size are never exact, and a reclining body is turned.
     varied[..., :2] += draw.normal(0.13, 1, 1, 1, 2)
     roll = draw.normal(0.09, 1, 1) + draw.sometimes(0.3, 1, 1) * draw.uniform(-0.65, 0.65, 1, 1)
-    varied = varied @ (_turn(roll, 0, 1) * np.exp(draw.normal(0.11, 1, 1, 1, 1)))
+    varied = varied @ (turn(roll, 0, 1) * np.exp(draw.normal(0.11, 1, 1, 1, 1)))
     doubt = draw.normal(0.45) + draw.sometimes(0.04) * draw.normal(3)
     return describe(right_handed(varied, doubt), rows * np.exp(draw.normal(0.35) - 0.05))
 
@@ -55,7 +55,7 @@ class _Draws:
         return noise.reshape(self._count, STEPS, *shape)
 
 
-def _turn(angle: Floats, first: int, second: int) -> Floats:
+def turn(angle: Floats, first: int, second: int) -> Floats:
     matrix = np.broadcast_to(np.eye(3, dtype=np.float32), (*angle.shape, 3, 3)).copy()
     matrix[..., first, first] = matrix[..., second, second] = np.cos(angle)
     matrix[..., first, second], matrix[..., second, first] = np.sin(angle), -np.sin(angle)
@@ -73,7 +73,7 @@ def _at_a_desk(batch: Floats, draw: _Draws) -> Floats:
     lean *= np.clip((2.4 - np.abs(lean)) / 0.6, 0, 1)  # A hand that points down must stay so.
     middle = _mean(places, (1, 2))
     low = np.clip(middle[..., 1] - 0.5, 0, 1)
-    hands = hands @ _turn(-lean * low * draw.uniform(0, 0.7, 1, 1), 0, 1)
+    hands = hands @ turn(-lean * low * draw.uniform(0, 0.7, 1, 1), 0, 1)
     places += (along - usual) * draw.sometimes(0.5, 1, 1, 1) * draw.uniform(0, 1.5, 1, 1, 1)
     places += (places - _mean(places, (1,))) * np.expm1(draw.normal(0.25, 1, 1, 1))
     places[..., 1] -= draw.uniform(0, 0.45, 1, 1) * np.maximum(middle[..., 1] - 0.5, 0)
@@ -105,7 +105,7 @@ def _other_hands(batch: Floats, draw: _Draws) -> Floats:
     hands += draw.uniform(-1, 1, STEPS, 2, 21, 3) * draw.uniform(0, 0.02, 1, 1, 1, 1)
     hands[..., 2] *= np.exp(draw.normal(0.2, 1, 1, 1))
     angles = draw.drifting(0.16, 2, 3)
-    wrist = _turn(angles[..., 0], 0, 1) @ _turn(angles[..., 1], 0, 2) @ _turn(angles[..., 2], 1, 2)
+    wrist = turn(angles[..., 0], 0, 1) @ turn(angles[..., 1], 0, 2) @ turn(angles[..., 2], 1, 2)
     wrist *= np.exp(draw.normal(0.1, 1, 1, 1, 1))
     turned: Floats = (hands - hands[..., MIDDLE_KNUCKLE, None, :]) @ wrist
     return turned
@@ -130,7 +130,7 @@ def _seen_from_elsewhere(hands: Floats, places: Floats, draw: _Draws) -> tuple[F
     reach = np.clip(np.linalg.norm(places, axis=-1) * 0.7, 0.3, 1.3) * draw.uniform(0.5, 1.3, 1, 1)
     places = places.copy()
     places[..., 2] = -reach
-    view = _turn(yaw, 0, 2) @ _turn(pitch, 1, 2)
+    view = turn(yaw, 0, 2) @ turn(pitch, 1, 2)
     hands, places = hands @ view, (places[..., None, :] @ view)[..., 0, :]
     closeness = draw.sometimes(0.45, 1, 1) * draw.uniform(0, 0.3, 1, 1)
     magnified = (1 / (1 - closeness * reach))[..., None]

@@ -7,6 +7,7 @@ import numpy as np
 from handsay.landmarks import FINGERTIPS, MIDDLE_KNUCKLE, WRIST, Floats, palm_length
 from handsay.reading.handshape import MIRROR
 from handsay.reading.signs.strip import RATE, Strip, present
+from handsay_training.signs.geometry import turn
 from handsay_training.signs.takes import Take
 
 ROWS = 100
@@ -25,7 +26,7 @@ def loose_hands(takes: Sequence[Take]) -> Floats:
     hands = np.concatenate(found)
     reach = np.linalg.norm(hands[:, FINGERTIPS[1:]] - hands[:, WRIST, None], axis=-1)
     reach /= palm_length(hands)[:, None]
-    slack = (np.ptp(reach, axis=1) < 0.45) & (reach.mean(axis=1) > 1.1)
+    slack = (np.ptp(reach, axis=1) < 0.55) & (reach.mean(axis=1) > 1.0)
     hands = hands[slack & (hands[:, MIDDLE_KNUCKLE, 1] > 1.2) & (hands[:, WRIST, 0] < 0)]
     centred: Floats = hands - hands[:, MIDDLE_KNUCKLE, None]
     return centred
@@ -44,6 +45,18 @@ def gesture(loose: Floats, rng: np.random.Generator) -> Strip:
     return np.stack([lead, other * (1 if rng.random() < 0.8 else np.nan)], 1).astype(np.float32)
 
 
+def carried(gesturing: Strip, arms: Strip, rng: np.random.Generator) -> Strip:
+    """The same hands in the same places, also moved as those in `arms` are."""
+    rows = min(len(gesturing), len(arms))
+    moved = gesturing[:rows].copy()
+    for slot in np.flatnonzero(present(arms[:rows]).any(axis=0)):
+        seen = np.flatnonzero(present(arms[:rows])[:, slot])
+        for axis in (0, 1):
+            path = np.interp(np.arange(rows), seen, arms[seen, slot, MIDDLE_KNUCKLE, axis])
+            moved[:, slot, :, axis] += (path - path.mean())[:, None] * rng.uniform(0.3, 0.8)
+    return moved
+
+
 def _keyed(keys: Floats, rng: np.random.Generator) -> Floats:
     """Eases from each key to the next at uneven moments, pausing at some."""
     moments = np.cumsum(rng.uniform(0.15, 0.9, len(keys)) * RATE)
@@ -58,7 +71,10 @@ def _keyed(keys: Floats, rng: np.random.Generator) -> Floats:
 def _shapes(loose: Floats, rng: np.random.Generator) -> Floats:
     pool = loose[rng.integers(len(loose), size=NEIGHBOURS)]
     nearest = np.abs(pool - pool[0]).sum(axis=(1, 2)).argsort()[: rng.integers(2, 40)]
-    return _keyed(pool[rng.choice(nearest, 9)], rng)
+    # The wrist turns too: palms face each other, open upwards and close again.
+    angles = _keyed(rng.normal(rng.normal(0, 0.3, 3), rng.uniform(0, 0.45), (9, 3)), rng)
+    wrist = turn(angles[:, 0], 0, 1) @ turn(angles[:, 1], 0, 2) @ turn(angles[:, 2], 1, 2)
+    return _keyed(pool[rng.choice(nearest, 9)], rng) @ wrist
 
 
 def _path(rng: np.random.Generator) -> Floats:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import astuple, replace
 
 import numpy as np
 
@@ -34,6 +34,13 @@ def tilted(recording: Recording, degrees: float) -> Recording:
 def trembling(recording: Recording, rng: np.random.Generator) -> Recording:
     size = TREMOR_PALMS * float(np.nanmedian(palm_length(recording.hands)))
     return replace(recording, hands=recording.hands + tremor(recording.time, size, rng, hertz=5))
+
+
+def at_rate(recording: Recording, rate: float) -> Recording:
+    """The frames that a machine which manages `rate` a second would get."""
+    wanted = np.arange(recording.time[0], recording.time[-1], 1 / rate)
+    rows = np.unique(np.searchsorted(recording.time, wanted - 1e-6))
+    return Recording(*(array[rows] for array in astuple(recording)))
 
 
 def without_rests(takes: Sequence[Take], rng: np.random.Generator) -> Recording:

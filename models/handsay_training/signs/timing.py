@@ -8,9 +8,10 @@ from numpy.typing import ArrayLike
 from handsay.landmarks import Floats, palm_centre
 from handsay.reading.handshape import MIRROR
 from handsay.reading.motion import LOWERED_FACES, drop
-from handsay.reading.signs.features import moments, progress
+from handsay.reading.signs.features import between_rows, moments, progress
 from handsay.reading.signs.lattice import SHORTEST_ROWS
 from handsay.reading.signs.strip import RATE, Strip, present, shown, trimmed
+from handsay_training.signs.fluency import hurried, loosely_cut, run_together
 from handsay_training.signs.geometry import varied_features
 from handsay_training.signs.takes import Take, joined, passage
 
@@ -55,6 +56,18 @@ class Timing:
             after, stroke = after[:0], stroke[: 1 + int(len(stroke) * rng.uniform(0.7, 1))]
         strip = np.concatenate([before, stroke, after])
         return strip if present(strip).any() else take.strip
+
+    def glimpse(self) -> Strip:
+        """A moment of some other sign."""
+        stroke = self.neighbour().stroke
+        return stroke[[self._rng.choice(np.flatnonzero(shown(stroke)))] * 3]
+
+    def quick(self, take: Take) -> Strip:
+        """The sign as it is made between two others in fluent signing."""
+        core = hurried(take.stroke, self._rng, self._rng.lognormal(0, 0.25))
+        strip, spans = run_together([self.glimpse(), core, self.glimpse()], self._rng)
+        strip = trimmed(loosely_cut(strip, *spans[1], self._rng))
+        return strip if len(strip) > 3 else core
 
     def _share(self) -> float:
         return min(max(self._rng.uniform(-0.4, 1.4), 0), 1)
@@ -103,7 +116,9 @@ class Timing:
             _change_number_of_hands(seen)
         if self.chance(0.15):
             seen += tremor(np.arange(len(seen)) / RATE, rng.uniform(0.02, 0.12), rng)
-        return _at_lower_rate(seen, int(rng.integers(2, 5))) if self.chance(0.2) else seen
+        slowest = min(max(len(seen) // 4, 2), RATE // 5)  # Down to five frames a second.
+        every = int(rng.integers(2, slowest + 1))
+        return _at_lower_rate(seen, every, rng) if self.chance(0.3) else seen
 
     def _add_idle_hand(self, strip: Strip) -> None:
         """A hand that lies on the desk, or holds something, through a one-handed sign."""
@@ -144,10 +159,9 @@ def _change_number_of_hands(strip: Strip) -> None:
         strip[:, slot] = np.nan
 
 
-def _at_lower_rate(strip: Strip, every: int) -> Strip:
+def _at_lower_rate(strip: Strip, every: int, rng: np.random.Generator) -> Strip:
     rows = np.arange(len(strip))
-    before = rows - rows % every
-    after = np.minimum(before + every, len(strip) - 1)
-    share = ((rows - before) / np.maximum(after - before, 1)).astype(np.float32)
-    between = strip[before] + share[:, None, None, None] * (strip[after] - strip[before])
-    return np.where(np.isnan(between), strip, between)
+    frames = rows[rng.integers(every) :: every]
+    if len(frames) < 2 or shown(strip[frames]).sum() < 2:
+        return strip
+    return between_rows(strip[frames], np.interp(rows, frames, np.arange(len(frames))))

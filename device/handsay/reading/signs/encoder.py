@@ -18,6 +18,8 @@ class Activity(IntEnum):
     """Part of a sign, or more than one."""
     SPELLING = 2
     IDLE = 3
+    QUICK = 4
+    """One sign, shortened and run into its neighbours."""
 
 
 class Encoder:

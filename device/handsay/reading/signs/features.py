@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import combinations
 
 import numpy as np
+from numpy.typing import NDArray
 
 from handsay.landmarks import BONES, FINGERTIPS, PALM_POINTS, Floats
 from handsay.reading.handshape import differences
@@ -27,10 +28,13 @@ PLACE_FEATURES = 31
 """Each hand's features start with this many about its place and path; the rest are its shape."""
 
 _SPAN_POINTS = [0, 3, 5, 17, 6, 10, 14, 18, *FINGERTIPS]
-
-
-_BONES = differences(BONES).T.copy()
-_SPANS = differences(list(combinations(_SPAN_POINTS, 2))).T.copy()
+_BONES = differences(BONES)
+_SPANS = differences(list(combinations(_SPAN_POINTS, 2)))
+_PALM = np.eye(21, dtype=np.float32)[PALM_POINTS].mean(axis=0)
+_CURL = np.eye(21, dtype=np.float32)[[3, 4, 8, 12, 16, 20]].mean(axis=0) - np.eye(21, dtype="f")[0]
+_CLUES = np.array([_PALM, _CURL, *differences([(0, 5), (0, 17), (0, 9)])])
+_SHARES = np.linspace(0, 1, STEPS)
+_MIRROR_SECOND = np.array([1, -1], np.float32)[:, None]
 
 
 def progress(strip: Strip) -> Floats:
@@ -39,13 +43,26 @@ def progress(strip: Strip) -> Floats:
     return pace.cumsum(dtype=np.float32)
 
 
-def moments(strip: Strip, travelled: Floats) -> Floats:
-    """(STEPS, 2, 21, 3), evenly spaced in `travelled`, which `progress` gives."""
-    wanted = travelled[0] + (travelled[-1] - travelled[0]) * np.arange(STEPS) / (STEPS - 1)
-    place = np.interp(wanted, travelled, np.arange(len(strip))).astype(np.float32)
-    before, after = strip[np.floor(place).astype(int)], strip[np.ceil(place).astype(int)]
-    between: Floats = before + (place % 1)[:, None, None, None] * (after - before)
-    return np.where(np.isnan(between), np.fmax(before, after), between)
+def moments(strip: Strip, travelled: Floats, spans: NDArray[np.intp] | None = None) -> Floats:
+    """(STEPS, 2, 21, 3), evenly spaced in `travelled`, which `progress` gives.
+
+    With `spans` (N, 2) of first and last rows, there is one such for each.
+    """
+    ends = travelled[[0, -1] if spans is None else spans].astype(np.float64)
+    wanted = ends[..., :1] * (1 - _SHARES) + ends[..., 1:] * _SHARES
+    return between_rows(strip, np.interp(wanted, travelled, np.arange(len(strip))))
+
+
+def between_rows(strip: Strip, places: NDArray[np.float64]) -> Floats:
+    """The strip at fractional rows. A hand that is in only one of two rows is taken from that."""
+    places = places.round(4)
+    rows = places.astype(np.intp)
+    before, after = strip[rows], strip[np.ceil(places).astype(np.intp)]
+    share = (places - rows).astype(np.float32).reshape(places.shape + (1,) * (strip.ndim - 1))
+    between: Floats = before + share * (after - before)
+    lost = ~present(between)
+    between[lost] = np.fmax(before[lost], after[lost])
+    return between
 
 
 def right_handed(batch: Floats, doubt: Floats | float = 0.0) -> Floats:
@@ -54,39 +71,35 @@ def right_handed(batch: Floats, doubt: Floats | float = 0.0) -> Floats:
     Training passes noise as `doubt`, so that the networks learn both sides of a close call.
     """
     batch = _rejoined(batch)
-    there = present(batch)
-    hands = np.nan_to_num(batch)
-    centre = hands[..., PALM_POINTS, :2].mean(axis=-2)
-    height = np.clip(LOWERED_FACES + 1 - centre[..., 1], 0, None) * there
-    path = np.abs(np.diff(hands[..., ::4, :2], axis=1)).mean(axis=(-1, -2))
-    effort = height.mean(axis=1) + (path * (there[:, 1:] & there[:, :-1])).sum(axis=1)
-    lead = ((effort[:, 1] - effort[:, 0]) / (effort.sum(axis=1) + 1e-6) + doubt / 4 > 0).astype(int)
-    used = there.sum(axis=1) > 0
+    hands, there = _by_point(batch)
+    centre, curl, index, little, along = _mixed(_CLUES, hands).swapaxes(0, 1)
+    height = np.maximum(LOWERED_FACES + 1 - centre[1], 0) * there
+    tips = hands[:2, ::4]
+    path = np.abs(tips[..., 1:] - tips[..., :-1]).mean(axis=(0, 1))
+    effort = height.mean(axis=-1) + (path * there[..., 1:] * there[..., :-1]).sum(axis=-1)
+    lead = (effort[:, 1] - effort[:, 0]) / (effort.sum(axis=1) + 1e-6) + doubt / 4 > 0
+    used = there.any(axis=-1)
     lead = np.where(used[:, 0] & used[:, 1], lead, used[:, 1])
 
     # Three clues to which hand it is: its side of the body, the way that it points across the
     # body, and the way that its fingers curl. The last needs depth, which is often wrong in a fist.
-    wrist = hands[..., 0, :]
-    normal = np.cross(hands[..., 5, :] - wrist, hands[..., 17, :] - wrist)
-    curl = hands[..., [3, 4, 8, 12, 16, 20], :].mean(axis=-2) - wrist
-    lengths = np.linalg.norm(normal, axis=-1) * np.linalg.norm(curl, axis=-1) + 1e-9
-    twist = np.clip((normal * curl).sum(axis=-1) / lengths * 4, -1, 1)
-    along = hands[..., 9, :] - wrist
-    pointing = along[..., 0] / (np.linalg.norm(along, axis=-1) + 1e-9)
-    leftness = (np.clip(centre[..., 0], -1, 1) * there - pointing - 0.6 * twist).mean(axis=1)
-    rows = np.arange(len(batch))
-    left = leftness[rows, lead] - leftness[rows, 1 - lead] + doubt > 0
+    normal = _cross(index, little)
+    twist = (normal * curl).sum(axis=0) / (_length(normal) * _length(curl) + 1e-9)
+    pointing = along[0] / (_length(along) + 1e-9)
+    leftness = (centre[0].clip(-1, 1) - pointing - 0.6 * (twist * 4).clip(-1, 1)).mean(axis=-1)
+    left = (leftness[:, 0] - leftness[:, 1]) * np.where(lead, -1, 1) + doubt > 0
 
-    ordered = np.where(lead[:, None, None, None, None] == 1, batch[:, :, ::-1], batch)
-    ordered[left, ..., 0] *= -1
-    return ordered
+    batch[lead] = batch[lead][:, :, ::-1]
+    batch[..., 0] *= np.where(left, np.float32(-1), np.float32(1))[:, None, None, None]
+    return batch
 
 
 def _rejoined(batch: Floats) -> Floats:
-    """Two hands that are hardly ever seen together are one hand that changed slots."""
+    """A copy, in which two hands that are hardly ever seen together are one that changed slots."""
     there = present(batch)
     batch = batch.copy()
-    for index in np.flatnonzero(there.all(axis=2).sum(axis=1) <= TOGETHER_STEPS):
+    apart = (there[..., 0] & there[..., 1]).sum(axis=1) <= TOGETHER_STEPS
+    for index in np.flatnonzero(apart & there.any(axis=1).all(axis=1)):
         usual = int(there[index].sum(axis=0).argmax())
         missing = ~there[index, :, usual]
         batch[index, missing, usual] = batch[index, missing, 1 - usual]
@@ -94,67 +107,88 @@ def _rejoined(batch: Floats) -> Floats:
     return batch
 
 
+def _by_point(batch: Floats) -> tuple[Floats, Floats]:
+    """(3, 21, N, 2, STEPS) with zeros for an absent hand, and (N, 2, STEPS) ones for one there.
+
+    With the short axes first, numpy's loops are long, and several times as fast.
+    """
+    hands = batch.transpose(4, 3, 0, 2, 1).astype(np.float32, order="C")
+    lost = np.isnan(hands)
+    hands[lost] = 0
+    return hands, (~lost[0, 0]).astype(np.float32)
+
+
 def describe(batch: Floats, rows: Floats) -> Floats:
     """(N, STEPS, 2, features) for `right_handed` moments, taken from `rows` (N,) strip rows.
 
     The second hand is mirrored too, so that one set of weights reads both.
     """
-    there = present(batch)[..., None].astype(np.float32)
-    hands = np.ascontiguousarray(np.nan_to_num(batch).swapaxes(-1, -2))  # (..., 3, 21)
-    mirror = np.array([[1, 1], [-1, 1]], np.float32)[..., None]
-    other = hands[:, :, ::-1, :2] * mirror
-    hands[..., :2, :] *= mirror
+    hands, there = _by_point(batch)
+    hands[0] *= _MIRROR_SECOND
+    palm = _mixed(_PALM[None], hands)
+    local = hands - palm
+    size = _length(local[:, PALM_POINTS]).mean(axis=0) * 3 + 1e-3
+    local /= size
+    bones = _mixed(_BONES, local)
+    bones *= 1.2 / (_length(bones) + 1e-3)
+    normal = _cross(local[:, 5] - local[:, 0], local[:, 17] - local[:, 0])
+    shape = [local * 1.5, bones, _length(_mixed(_SPANS, local)) * 2 - 1.5, normal * 2]
 
-    palm = hands[..., PALM_POINTS].mean(axis=-1, keepdims=True)
-    size = _length(hands[..., PALM_POINTS] - palm).mean(axis=-1, keepdims=True) * 3 + 1e-3
-    local = (hands - palm) / size[..., None]
-    flat = local.reshape(-1, 21)
-    bones = (flat @ _BONES).reshape(*local.shape[:-1], -1)
-    bones /= _length(bones)[..., None, :] + 1e-3
-    spans = _length((flat @ _SPANS).reshape(*local.shape[:-1], -1))
-    normal = np.cross(local[..., 5] - local[..., 0], local[..., 17] - local[..., 0])
-    shape = [local * 1.5, bones * 1.2, spans * 2 - 1.5, normal * 2]
-
-    parts = [*_place(hands, other, size, there, rows), *shape]
-    features = np.concatenate([part.reshape(*there.shape[:-1], -1) for part in parts], axis=-1)
+    parts = [*_place(palm[:2, 0], hands[:2, 4:13:4], size, there, rows), *shape]
+    features = np.concatenate([part.reshape(-1, *there.shape) for part in parts])
     features *= there
-    return np.clip(features, -LIMIT, LIMIT, out=features)
+    features.clip(-LIMIT, LIMIT, out=features)
+    return np.ascontiguousarray(features.transpose(1, 3, 2, 0))
 
 
-def _place(hands: Floats, other: Floats, size: Floats, there: Floats, rows: Floats) -> list[Floats]:
-    count = np.maximum(there.sum(axis=1, keepdims=True), 1).astype(np.float32)
-    both = there * there[:, :, ::-1]
-    centre = hands[..., :2, PALM_POINTS].mean(axis=-1)
-    other_centre = other[..., PALM_POINTS].mean(axis=-1)
-    tips = hands[..., :2, [4, 8, 12]]
-    level = np.array([0, 1], np.float32)  # Signing centres about a face below the face.
+def _place(centre: Floats, tips: Floats, size: Floats, there: Floats, rows: Floats) -> list[Floats]:
+    """`tips` are those of the thumb and the first two fingers."""
+    share = there / np.maximum(there.sum(axis=-1, keepdims=True), 1)
+    both = there * there[:, ::-1]
+    other_centre, other_tips = centre[..., ::-1, :].copy(), tips[:, 1:, :, ::-1].copy()
+    other_centre[0] *= -1
+    other_tips[0] *= -1
+    index = tips[:, 1]
 
-    tracked = np.concatenate([centre, tips[..., 1], tips[..., 2] - centre], axis=-1)
-    step = np.diff(tracked, axis=1, prepend=tracked[:, :1])
-    step[:, 1:] *= there[:, :-1]
-    nearness = np.log(size) * there
-    seconds = np.log(rows / RATE, dtype=np.float32)[:, None, None, None]
+    def below(points: Floats, faces: float) -> Floats:
+        return np.stack([points[0], points[1] - faces])
+
+    tracked = np.concatenate([centre, index, tips[:, 2] - centre])
+    step = np.zeros_like(tracked)
+    step[..., 1:] = (tracked[..., 1:] - tracked[..., :-1]) * there[..., :-1]
+    nearness = np.log(size)
+    seconds = np.log(rows / RATE, dtype=np.float32)[:, None, None]
     return [
-        np.ones_like(size),
-        np.broadcast_to(seconds, size.shape),
-        centre - level,
-        tips - level[:, None],
-        _length(tips - np.array([[0], [0.25]], np.float32)) - 1,
-        (centre - (centre * there).sum(axis=1, keepdims=True) / count) * 2.5,
+        there,
+        there * seconds,
+        below(centre, 1),  # Signing centres about a face below the face.
+        below(tips, 1),
+        _length(below(tips, 0.25)) - 1,
+        (centre - (centre * share).sum(axis=-1, keepdims=True)) * 2.5,
         np.arcsinh(step * 20) * 0.8,
-        (nearness - nearness.sum(axis=1, keepdims=True) / count) * 4,
+        (nearness - (nearness * share).sum(axis=-1, keepdims=True)) * 4,
         np.arcsinh((other_centre - centre) * 2) * both,
-        np.arcsinh((other[..., 8] - tips[..., 1]) * 3) * both,
-        np.arcsinh((other_centre - tips[..., 1]) * 3) * both,
-        np.exp(-3 * _length(tips[..., 1:] - other[..., [8, 12]])) * both * 2,
+        np.arcsinh((other_tips[:, 0] - index) * 3) * both,
+        np.arcsinh((other_centre - index) * 3) * both,
+        np.exp(-3 * _length(tips[:, 1:] - other_tips)) * both * 2,
         both,
     ]
 
 
+def _mixed(weights: Floats, hands: Floats) -> Floats:
+    """Weighted sums (sums, 21) of the points of `_by_point` hands."""
+    sums: Floats = weights @ hands.reshape(3, 21, -1)
+    return sums.reshape(3, -1, *hands.shape[2:])
+
+
 def _length(vectors: Floats) -> Floats:
-    """For vectors of shape (..., axes, points)."""
-    length: Floats = np.sqrt(np.einsum("...ap,...ap->...p", vectors, vectors))
+    length: Floats = np.sqrt(np.einsum("a...,a...->...", vectors, vectors))
     return length
+
+
+def _cross(a: Floats, b: Floats) -> Floats:
+    product: Floats = a[[1, 2, 0]] * b[[2, 0, 1]] - a[[2, 0, 1]] * b[[1, 2, 0]]
+    return product
 
 
 def both_hands(features: Floats) -> float:
