@@ -1,12 +1,13 @@
 """A pack's two forms: the folder that is shipped, and the one zip file that travels."""
 
+import io
 import zipfile
 import zlib
-from collections.abc import Mapping
 from pathlib import Path
 from typing import BinaryIO
 
 from handsay.errors import PackError
+from handsay.files import replacing
 from handsay.packs.pack import FILE_NAME, Pack, checked_pack
 
 SUFFIX = ".pack"
@@ -24,12 +25,17 @@ def load_pack(path: Path) -> Pack:
         if path.exists() and not path.is_file():
             raise PackError(f"{path} is not a regular file.")
         with path.open("rb") as file:
-            return unzip_pack(file, path)
+            return _unzip(file, path)
     except OSError as error:
         raise PackError(f"Cannot read {error.filename or path}: {error.strerror}.") from error
 
 
-def unzip_pack(file: BinaryIO, source: Path) -> Pack:
+def receive_pack(stream: BinaryIO) -> Pack:
+    """From a pipe, which may never end."""
+    return _unzip(io.BytesIO(stream.read(LARGEST_BYTES + 1)), Path("The file"))
+
+
+def _unzip(file: BinaryIO, source: Path) -> Pack:
     """Into memory: no name in the archive ever becomes a path."""
     _require_small(source, file.seek(0, 2))
     try:
@@ -50,11 +56,18 @@ def unzip_pack(file: BinaryIO, source: Path) -> Pack:
     return pack
 
 
-def zip_pack(contents: Mapping[str, bytes], file: BinaryIO) -> None:
-    """The same contents always give the same bytes. Weights gain little from compression."""
+def zipped(pack: Pack) -> bytes:
+    """The same pack always gives the same bytes. Weights gain little from compression."""
+    file = io.BytesIO()
     with zipfile.ZipFile(file, "w") as archive:
-        for name, content in contents.items():
+        for name, content in pack.contents.items():
             archive.writestr(zipfile.ZipInfo(name), content)
+    return file.getvalue()
+
+
+def save_pack(pack: Pack, path: Path) -> None:
+    with replacing(path) as file:
+        file.write(zipped(pack))
 
 
 def _members(archive: zipfile.ZipFile, source: Path) -> dict[str, zipfile.ZipInfo]:

@@ -46,7 +46,7 @@ class Shelf:
     def open(self, name: str, features: int | None = None) -> Pack:
         """The newest version that is whole and was made for this version of the feature code."""
         if features is not None:
-            self._features[name] = features
+            self.expect(name, features)
         pack, problems = self._choose(name)
         if pack is None and not problems:
             there = ", ".join(self.names()) or "none"
@@ -57,6 +57,17 @@ class Shelf:
             self._reported.add(problem)
             log.warning("%s", problem)
         return pack
+
+    def expect(self, name: str, features: int) -> None:
+        """From now on, a version of `name` that was made for other feature code is passed over."""
+        self._features[name] = features
+
+    def usable(self, name: str) -> list[Pack]:
+        """The version in use, and those that a rollback would reach."""
+        return [version for version in self.versions(name) if isinstance(version, Pack)]
+
+    def is_shipped(self, path: Path) -> bool:
+        return path.parent in self._folders
 
     def versions(self, name: str) -> Iterator[Pack | PackError]:
         """Newest first, and the shipped one last."""
@@ -101,9 +112,10 @@ class Shelf:
                 raise PackError(f"{path} is damaged: it calls itself {pack.name}.")
             pack.require_features(self._features.get(name, pack.features))
         except PackError as error:
-            installed = path.parent not in self._folders
             advice = f"Install it again, or run `handsay models rollback {name}`."
-            raise PackError(f"{error} {advice if installed else 'Reinstall handsay.'}") from error
+            if self.is_shipped(path):
+                advice = "Reinstall handsay."
+            raise PackError(f"{error} {advice}") from error
         return pack
 
     def _choose(self, name: str) -> tuple[Pack | None, list[str]]:
