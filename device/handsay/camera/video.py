@@ -1,21 +1,21 @@
 """Upright frames from a video or a photo, with the file's own timing."""
 
-import logging
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeAlias
 
 import av
 import numpy as np
 from av.video.reformatter import VideoReformatter
+from numpy.typing import NDArray
 
 from handsay.camera.frame import Frame, Pixels
 from handsay.errors import InputError
 from handsay.files import open_input
 
-log = logging.getLogger(__name__)
+Packet: TypeAlias = "av.Packet[Any]"
 
 LARGEST_PIXELS = 64_000_000
 """Takes 8K video and a phone's full-size photos, and still decodes in a Pi's memory."""
@@ -23,6 +23,12 @@ WORKING_PIXELS = 1280 * 960
 """Larger pictures are scaled down to this. More would not sharpen a 224-pixel crop of a hand."""
 MISSING_SECONDS = 0.5
 """Pictures that stop this long before the stated end were cut off, not rounded."""
+JUMP_SECONDS = 0.5
+"""Timestamps that step back further than this have started afresh, as where clips were joined."""
+MOST_HELD_PACKETS = 600
+"""While skipping. With key frames further apart, the pictures between them are decoded."""
+BACKDROP = 128
+"""The grey that shows through a transparent picture."""
 
 PHOTO_FORMATS = ["image2", "jpeg_pipe", "png_pipe", "webp_pipe", "bmp_pipe", "tiff_pipe"]
 VIDEO_FORMATS = [
@@ -64,6 +70,11 @@ class Video:
         self._pixel_aspect = float(self._stream.sample_aspect_ratio or 1)
         self.seconds = (self._container.duration or 0) / av.time_base
         """The length that the file states, or 0."""
+        self.damaged = False
+        """Whether any of what has been read so far was broken or missing."""
+        self._origin: float | None = None
+        """The timestamp that stands for time zero."""
+        self._wanted = 0.0
 
     def __enter__(self) -> Self:
         return self
@@ -73,22 +84,32 @@ class Video:
 
     def __iter__(self) -> Iterator[Frame]:
         """Time starts at zero and always advances."""
-        time, last_stamp, damaged = None, None, False
+        time = None
         for picture in self._decode():
-            if picture is None:
-                damaged = True
-                continue
-            stamp = picture.time
-            step = 0.0 if stamp is None or last_stamp is None else stamp - last_stamp
-            time = 0.0 if time is None else time + (step if step > 0 else self._frame_seconds)
-            last_stamp = stamp
-            yield Frame(time, _upright(self._pixels(picture), picture))
+            time = self._time_of(picture, time)
+            if time >= self._wanted:
+                yield Frame(time, _upright(self._pixels(picture), picture))
             if self._is_photo:
                 return
         if time is None:
             raise self._unreadable()
-        if damaged:
-            log.warning("%s is damaged or ends early. Read %.1f s of it.", self.path, time)
+
+    def skip_to(self, seconds: float) -> None:
+        """Leaves out the frames still to come before this time. Later ones keep their times."""
+        self._wanted = seconds
+
+    def _time_of(self, picture: av.VideoFrame, before: float | None) -> float:
+        """A single wrong timestamp shifts no other frame, so subtitles do not drift."""
+        following = 0.0 if before is None else before + self._frame_seconds
+        # AVI keeps no showing times, and those that FFmpeg makes up for it are out of order.
+        ticks = picture.dts if self._container.format.name == "avi" else picture.pts
+        if ticks is None or self._stream.time_base is None:
+            return following
+        stamp = float(ticks * self._stream.time_base)
+        if self._origin is None or stamp - self._origin < (before or 0) - JUMP_SECONDS:
+            self._origin = stamp - following
+        time = stamp - self._origin
+        return time if before is None or time > before else before + self._frame_seconds / 4
 
     def _picture_stream(self) -> av.VideoStream:
         stream = self._container.streams.best("video")
@@ -111,36 +132,81 @@ class Video:
             f"or larger than {LARGEST_PIXELS // 1_000_000} megapixels."
         )
 
-    def _decode(self) -> Iterator[av.VideoFrame | None]:
-        """Each picture in order, and None in place of a damaged or missing stretch."""
+    def _decode(self) -> Iterator[av.VideoFrame]:
+        for packet in self._needed(self._packets()):
+            try:
+                yield from self._stream.decode(packet)
+            except av.FFmpegError:
+                # Pictures just after a skip may lean on ones that were skipped.
+                self.damaged |= not self._is_early(packet)
+
+    def _packets(self) -> Iterator[Packet]:
+        """The picture stream's packets, and last an empty one that drains the decoder."""
         ends_at = None
         try:
             for packet in self._container.demux():  # The stated length may be the sound's.
                 if packet.pts is not None and packet.time_base is not None:
-                    end = (packet.pts + (packet.duration or 0)) * packet.time_base
-                    ends_at = max(ends_at or 0.0, float(end))
+                    end = (packet.pts + (packet.duration or 0)) * float(packet.time_base)
+                    ends_at = max(ends_at or 0.0, end)
                 if packet.stream is self._stream:
-                    try:
-                        yield from self._stream.decode(packet)
-                    except av.FFmpegError:
-                        yield None
+                    yield packet
         except (av.FFmpegError, OSError):
-            yield None
+            self.damaged = True
         starts_at = min(self._container.start_time or 0, 0) / av.time_base
         if ends_at is not None and self.seconds - (ends_at - starts_at) > MISSING_SECONDS:
-            yield None
+            self.damaged = True
+
+    def _needed(self, packets: Iterable[Packet]) -> Iterator[Packet]:
+        """Drops each run from one key frame to the next that ends before the wanted time.
+
+        Seeking would be quicker still, but loses count of time in clips that were joined.
+        """
+        held: list[Packet] = []
+        last = -math.inf
+        for packet in packets:
+            steps_back, last = (packet.dts or 0) < last, packet.dts or 0
+            if steps_back or len(held) > MOST_HELD_PACKETS or not self._is_early(packet):
+                yield from held
+                yield packet
+                held = []
+            elif packet.is_keyframe:
+                if held:
+                    self._stream.codec_context.flush_buffers()
+                held = [packet]
+            elif held:
+                held.append(packet)
+            else:
+                yield packet
+
+    def _is_early(self, packet: Packet) -> bool:
+        """With room to spare, since pictures are not stored quite in order."""
+        if self._origin is None or packet.pts is None or packet.time_base is None:
+            return False
+        return 0 < packet.pts * float(packet.time_base) - self._origin < self._wanted - JUMP_SECONDS
 
     def _pixels(self, picture: av.VideoFrame) -> Pixels:
         width, height = picture.width * self._pixel_aspect, picture.height
         scale = min(1.0, math.sqrt(WORKING_PIXELS / (width * height)))
+        layout = picture.format
+        see_through = layout.has_palette or any(part.is_alpha for part in layout.components)
         scaled = self._scaler.reformat(
             picture,
             max(1, round(width * scale)),
             max(1, round(height * scale)),
-            "rgb24",
+            "rgba" if see_through else "rgb24",
             interpolation="AREA" if scale < 1 else "BILINEAR",
         )
-        return np.asarray(scaled.to_ndarray(), np.uint8)
+        pixels = np.asarray(scaled.to_ndarray(), np.uint8)
+        return _flattened(pixels) if see_through else pixels
+
+
+def _flattened(rgba: NDArray[np.uint8]) -> Pixels:
+    """What lies under a transparent pixel is often what was cut away, and nobody sees it."""
+    colours, alpha = rgba[..., :3], rgba[..., 3:]
+    if alpha.min() == 255:
+        return colours
+    weight = alpha.astype(np.uint16)
+    return ((colours * weight + BACKDROP * (255 - weight)) // 255).astype(np.uint8)
 
 
 def _upright(pixels: Pixels, picture: av.VideoFrame) -> Pixels:

@@ -1,0 +1,209 @@
+"""Finds a sign, or a word spelled out, in footage."""
+
+import difflib
+import logging
+import math
+from bisect import bisect
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import count
+from typing import Any
+
+import numpy as np
+
+from handsay.errors import InputError, PackError
+from handsay.landmarks import Landmarks
+from handsay.packs import Shelf
+from handsay.reading.example import Example
+from handsay.reading.signs import spotting
+from handsay.reading.signs.recogniser import example_strip
+from handsay.reading.signs.spotting import Hit, SignIndex
+from handsay.reading.signs.vocabulary import numbers_by_name, plain
+from handsay.reading.spelling import speller
+from handsay.reading.spelling.alphabet import Alphabet
+from handsay.reading.tokens import Kind
+from handsay.recordings import editions
+from handsay.recordings.footage import Footage
+from handsay.recordings.npz import Arrays
+from handsay.recordings.recording import Recording
+from handsay.recordings.spelled import find_spelled, index_letters, spelling_of
+from handsay.stages import SIGN_PACK, open_recogniser
+
+log = logging.getLogger(__name__)
+
+STRETCH_SECONDS = 300.0
+"""Indexed and searched at once. Longer takes more memory; shorter, more files."""
+MARGIN_SECONDS = 5.0
+"""Each stretch is read this far into its neighbours, so that no sign is cut in two."""
+SURE_CONFIDENCE = 0.7
+LETTERS = "letters."
+"""Sets the letters' arrays apart from the signs' in an index."""
+
+
+@dataclass(frozen=True)
+class Found:
+    input: str
+    label: str
+    start: float
+    end: float
+    confidence: float
+    kind: Kind
+
+    @property
+    def sure(self) -> bool:
+        return self.confidence >= SURE_CONFIDENCE
+
+
+@dataclass(frozen=True)
+class Searched:
+    """One input, and the times of its first and last frames."""
+
+    input: str
+    start: float
+    end: float
+    hits: Sequence[Found]
+
+
+@dataclass(frozen=True)
+class Like:
+    """A search for whatever one clip shows."""
+
+    label: str
+    clip: Recording
+
+
+def ranked(inputs: Iterable[Searched]) -> list[Found]:
+    return sorted((hit for one in inputs for hit in one.hits), key=lambda hit: -hit.confidence)
+
+
+class Search:
+    """A name is sought both as a sign and as spelled. One index of a file serves every search."""
+
+    def __init__(
+        self,
+        sought: str | Like,
+        language: str,
+        examples: Sequence[Example],
+        packs: Shelf,
+        faintest: float,
+    ) -> None:
+        self.label = sought.label if isinstance(sought, Like) else sought
+        self._faintest = faintest
+        own = [example for example in examples if plain(example.name) == plain(self.label)]
+        self._recogniser = open_recogniser(language, "everyday", own, packs)
+        self._alphabet, self._speller, letters = None, None, []
+        try:
+            pack = packs.open(f"alphabet-{language}", speller.FEATURES)
+            self._alphabet = Alphabet.of(pack.parameters)
+            letters = [example for example in examples if example.name in self._alphabet.symbols]
+            self._speller = partial(speller.Speller, pack, examples=letters)
+        except PackError:
+            if not self._recogniser.labels:  # The language has no signs either.
+                raise
+        self._edition = (
+            ("index", spotting.INDEX_VERSION, STRETCH_SECONDS, MARGIN_SECONDS),
+            editions.of_code("body", "reading", "recordings/spelled"),
+            editions.of_packs(packs, f"alphabet-{language}", f"signs-{language}", SIGN_PACK),
+            editions.of_examples(letters),
+        )
+        self._word = ""
+        self._find_sign: Callable[[SignIndex], list[Hit]] | None = None
+        if isinstance(sought, Like):
+            self._seek_like(sought.clip)
+        else:
+            self._seek_name(examples)
+
+    def through(self, footage: Footage, name: str) -> Searched:
+        stretches = _stretches(footage)
+
+        def index(number: int) -> dict[str, Any]:
+            return self._index(next(one for one in stretches if one.number == number))
+
+        hits: list[Found] = []
+        for number in count():
+            arrays = footage.remembered((self._edition, number), partial(index, number))
+            start, end = arrays["bounds"].tolist()
+            hits += (h for h in self._find(arrays, name) if start <= (h.start + h.end) / 2 < end)
+            if end == math.inf:
+                break
+        return Searched(name, footage.start, footage.end, _apart(hits))
+
+    def _seek_like(self, clip: Recording) -> None:
+        if not len(example_strip(clip)):
+            raise InputError("No raised hand was found in the example. Use a clip of one sign.")
+        self._find_sign = partial(spotting.find_like, recogniser=self._recogniser, example=clip)
+
+    def _seek_name(self, examples: Sequence[Example]) -> None:
+        recogniser, label = self._recogniser, self.label
+        built_in = numbers_by_name(recogniser.built_in.entries) if recogniser.labels else {}
+        self._word = spelling_of(label, self._alphabet) if self._alphabet else ""
+        if recogniser.taught or plain(label) in built_in:
+            self._find_sign = partial(spotting.find_sign, recogniser=recogniser, label=label)
+            return
+        names = [*built_in, *(example.name for example in examples)]
+        near = difflib.get_close_matches(plain(label), names, 1, 0.75)
+        unknown = f"No sign is called {label}" + (f" (the nearest is {near[0]})" if near else "")
+        if not self._word:
+            raise InputError(
+                f"{unknown}, and it cannot be spelled in this language. "
+                "Teach it, or show it with --like CLIP."
+            )
+        log.warning("%s, so only its fingerspelling is sought.", unknown)
+
+    def _index(self, stretch: "_Stretch") -> dict[str, Any]:
+        letters = index_letters(stretch.frames, self._speller()) if self._speller else {}
+        return {
+            "bounds": np.array([stretch.start, stretch.end]),
+            **spotting.index_signing(stretch.frames, self._recogniser).arrays(),
+            **{LETTERS + name: array for name, array in letters.items()},
+        }
+
+    def _find(self, arrays: Arrays, name: str) -> Iterator[Found]:
+        hits = {}
+        if self._find_sign:
+            hits[Kind.SIGN] = self._find_sign(SignIndex.from_arrays(arrays))
+        if self._alphabet and self._word:
+            letters = {key[len(LETTERS) :]: arrays[key] for key in arrays if LETTERS in key}
+            kind = Kind.NUMBER if self._word.isdigit() else Kind.SPELLED
+            hits[kind] = find_spelled(letters, self._alphabet, self._word, self._faintest)
+        for kind, each in hits.items():
+            for hit in each:
+                if hit.confidence >= self._faintest:
+                    yield Found(name, self.label, hit.start, hit.end, hit.confidence, kind)
+
+
+@dataclass(frozen=True)
+class _Stretch:
+    number: int
+    start: float
+    end: float
+    """It answers for the hits between these times. The first and last have no outer bound."""
+    frames: Sequence[Landmarks]
+
+
+def _stretches(footage: Footage) -> Iterator[_Stretch]:
+    number, start, end = 0, -math.inf, -math.inf
+    frames: list[Landmarks] = []
+    for frame in footage.landmarks():
+        if not frames and not number:
+            end = frame.time + STRETCH_SECONDS
+        elif frame.time > end + MARGIN_SECONDS:
+            yield _Stretch(number, start, end, frames)
+            frames = [kept for kept in frames if kept.time >= end - MARGIN_SECONDS]
+            number, start, end = number + 1, end, frame.time - MARGIN_SECONDS + STRETCH_SECONDS
+        frames.append(frame)
+    yield _Stretch(number, start, math.inf, frames)
+
+
+def _apart(hits: Iterable[Found]) -> list[Found]:
+    """Best first, less any that overlaps a better one."""
+    kept: list[Found] = []
+    spans: list[tuple[float, float]] = []
+    for hit in sorted(hits, key=lambda hit: -hit.confidence):
+        place = bisect(spans, (hit.start, hit.end))
+        near = spans[max(place - 1, 0) : place + 1]
+        if not any(start < hit.end and hit.start < end for start, end in near):
+            spans.insert(place, (hit.start, hit.end))
+            kept.append(hit)
+    return kept
