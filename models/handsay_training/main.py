@@ -25,8 +25,9 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
     alphabet = commands.add_parser("alphabet", help="train an alphabet and write its card")
     alphabet.add_argument("language", nargs="?", default="ase")
     signs = commands.add_parser("signs", help="train the sign pack and print its figures")
+    guide = commands.add_parser("guide", help="average each sign over signers, for the guide")
     evaluate = commands.add_parser("evaluate", help="print a table of figures")
-    evaluate.add_argument("what", choices=["signs", "spelling"])
+    evaluate.add_argument("what", choices=["signs", "spelling", "guide"])
     for command in (signs, evaluate):
         command.add_argument(
             "--work",
@@ -34,7 +35,7 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
             default=Path("build/signs"),
             help="where the checkpoints and the sibling pack are kept (default: %(default)s)",
         )
-    for command in (tracker, alphabet, signs, evaluate):
+    for command in (tracker, alphabet, signs, guide, evaluate):
         command.add_argument(
             "--packs", type=Path, default=SHIPPED, help="the folder of packs (default: the shipped)"
         )
@@ -68,6 +69,13 @@ def run(arguments: argparse.Namespace) -> None:
         from handsay_training.alphabets.evaluation import spelling_figures
 
         print_table(spelling_figures(packs))
+    elif "guide" in (arguments.command, vars(arguments).get("what")):
+        from handsay_training.guide.build import build_guide_pack
+        from handsay_training.guide.figures import guide_figures
+
+        if arguments.command == "guide":
+            build_guide_pack(packs)
+        print_table(guide_figures(packs))
     else:
         from handsay_training.signs.figures import sign_figures
 

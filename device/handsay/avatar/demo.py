@@ -6,21 +6,34 @@ from typing import Self
 
 import numpy as np
 
-from handsay.avatar.choreography import Choreography, spelling
+from handsay.avatar.choreography import Choreography, Step, saying, signed, spelled
 from handsay.avatar.drawing import draw
+from handsay.avatar.letters import shapes_in
+from handsay.avatar.movements import open_movements
 from handsay.camera.frame import Frame
 from handsay.landmarks import Floats
-from handsay.packs import open_pack
+from handsay.packs import AS_SHIPPED, Shelf
 from handsay.reading.spelling.speller import FEATURES
 
+SPELLED = "#"
+"""Marks a word that is fingerspelled."""
+MESSAGES = (
+    ("HELLO", "FRIEND"),
+    ("#WIFI", "WHERE"),
+    ("MORE", "TEA", "PLEASE"),
+    ("MY", "GLASSES", "WHERE"),
+    ("THANK YOU",),
+    ("#BYE",),
+)
+"""Their drawings are tracked well at any frame rate, and none of them raises an alert."""
 WORDS = ("WELCOME", "FRIEND", "LOVELY", "DAY")
+"""All that it says where the packs for signs have been removed."""
 FRAME_SECONDS = 1 / 30
 
 
-def letter_shapes() -> dict[str, Floats]:
+def letter_shapes(packs: Shelf = AS_SHIPPED) -> dict[str, Floats]:
     """Each ASL letter, averaged over the people that the alphabet was trained on."""
-    poses = open_pack("alphabet-ase", FEATURES).arrays("poses.npz")
-    return dict(zip(poses["labels"].tolist(), poses["hands"].astype(np.float32), strict=True))
+    return shapes_in(packs.open("alphabet-ase", FEATURES))
 
 
 class DemoSigner:
@@ -28,8 +41,23 @@ class DemoSigner:
         self.choreography = choreography
 
     @classmethod
-    def spelling(cls, words: Sequence[str] = WORDS) -> Self:
-        return cls(spelling(words, letter_shapes()))
+    def spelling(cls, words: Sequence[str] = WORDS, packs: Shelf = AS_SHIPPED) -> Self:
+        """Each word is a message of its own."""
+        shapes = letter_shapes(packs)
+        return cls(saying(spelled(word, shapes) for word in words))
+
+    @classmethod
+    def signing(
+        cls, messages: Sequence[Sequence[str]] = MESSAGES, packs: Shelf = AS_SHIPPED
+    ) -> Self:
+        shapes, movements = letter_shapes(packs), open_movements(packs, "ase")
+        if not (movements and packs.has("signs-ase")):
+            return cls.spelling(packs=packs)
+
+        def steps(word: str) -> list[Step]:
+            return spelled(word[1:], shapes) if word[0] == SPELLED else signed(movements[word])
+
+        return cls(saying([step for word in words for step in steps(word)] for words in messages))
 
     def frame(self, at_seconds: float) -> Frame:
         return Frame(at_seconds, draw(self.choreography.at(at_seconds)))

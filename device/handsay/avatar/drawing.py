@@ -20,13 +20,14 @@ ROUNDING = [(1.0, 1.0), (0.88, 0.5), (0.7, 0.22), (0.42, 0.0)]
 
 
 def draw(landmarks: Landmarks, width: int = WIDTH, height: int = HEIGHT) -> Pixels:
-    """A signer with this head and these hands, the first in front. The head must be present."""
+    """A signer with this head, which must be present, and this right and left hand."""
     x, y, size = (landmarks.head * height).round().tolist()
     brush = Brush(_portrait(width, height, x, y, size).copy(), (x, y), size)
-    hands = landmarks.hands[np.isfinite(landmarks.hands).all(axis=(1, 2))]
-    for hand in hands:
-        _sleeve(brush, (hand[WRIST, :2] * height - brush.origin) / size)
-    for hand in hands[::-1] * height:
+    sided = zip((1, -1), landmarks.hands[::-1] * height, strict=True)  # The right goes in front.
+    hands = {side: hand for side, hand in sided if np.isfinite(hand).all()}
+    for side, hand in hands.items():
+        _sleeve(brush, (hand[WRIST, :2] - brush.origin) / size, side)
+    for hand in hands.values():
         wrist_x, wrist_y, _ = hand[WRIST].tolist()
         palm = float(palm_length(hand))
         _hand(replace(brush, origin=(wrist_x, wrist_y), unit=palm), (hand - hand[WRIST]) / palm)
@@ -40,10 +41,8 @@ def _portrait(width: int, height: int, x: float, y: float, size: float) -> Pixel
     return pixels
 
 
-def _sleeve(brush: Brush, wrist: Floats) -> None:
-    x, y = wrist.tolist()
-    side = -1 if x < 0 else 1
-    elbow = np.array([side * (SHOULDER[0] + 0.3), max(2.9, y + 0.6)])
+def _sleeve(brush: Brush, wrist: Floats, side: int) -> None:
+    elbow = np.array([side * (SHOULDER[0] + 0.3), max(2.9, wrist[1] + 0.6)])
     brush.line([np.multiply(SHOULDER, (side, 1)), elbow], 0.56, SHIRT)
     cuff = wrist + (elbow - wrist) * 0.45 / np.linalg.norm(elbow - wrist)
     for width, shadow in ROUNDING:

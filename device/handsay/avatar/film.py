@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from handsay.avatar.choreography import staged
 from handsay.avatar.drawing import draw
 from handsay.landmarks import Floats, Landmarks
 from handsay.reading.signs.strip import Strip
@@ -37,12 +38,6 @@ def film_of(movement: Strip, row_seconds: float) -> Film:
         before, after = (round(still / frame_seconds) for still in (BEFORE_SECONDS, AFTER_SECONDS))
         frames = frames[:1] * before + frames + frames[-1:] * after
     return Film(frame_seconds, tuple(frames))
-
-
-def staged(hands: Floats, head: Floats) -> Floats:
-    """From face heights around the face to their place in a picture with this head."""
-    placed: Floats = hands * head[2] + np.array([head[0], head[1], 0], np.float32)
-    return placed
 
 
 def _framing(movement: Strip) -> Floats:

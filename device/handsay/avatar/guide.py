@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from handsay.avatar import movements
 from handsay.avatar.film import Film, film_of
-from handsay.avatar.letters import letter_rows, letter_shapes
-from handsay.avatar.movements import ROW_SECONDS, Movements
-from handsay.landmarks import Floats, absent
+from handsay.avatar.letters import letter_rows, shapes_in
+from handsay.avatar.movements import ROW_SECONDS, open_movements
+from handsay.landmarks import WRIST, Floats, absent
 from handsay.packs import Shelf
 from handsay.reading.example import Example
+from handsay.reading.signs.features import right_handed
 from handsay.reading.signs.recogniser import Memory, example_strip
 from handsay.reading.signs.strip import RATE, Strip
 from handsay.reading.spelling import speller
@@ -23,8 +23,9 @@ from handsay.stages import SIGN_PACK, open_recogniser
 from handsay.store.examples import ExampleTable
 
 LETTER_PALM = 0.8
-"""Face heights, like the wrist's place: larger than life, so that each finger can be made out."""
-LETTER_WRIST = np.array([-1.35, 1.3, 0], np.float32)
+"""Face heights, like the place below: larger than life, so that each finger can be made out."""
+LETTER_PLACE = (-0.65, 1.3)
+"""Of the hand's inner edge and its wrist. No letter may seem to touch the face."""
 FILMS_KEPT = 32
 
 
@@ -90,9 +91,7 @@ class Guide:
         recogniser = open_recogniser(
             language, self._reading.vocabulary, [*newest.values()], self._packs, self._memory
         )
-        averages: Mapping[str, Strip] = {}
-        if self._packs.has(guide := f"guide-{language}"):
-            averages = Movements(self._packs.open(guide, movements.FEATURES))
+        averages = open_movements(self._packs, language)
         synonyms = dict(enumerate(recogniser.built_in.entries))
         for number, label in recogniser.glossary.labels.items():
             also = tuple(name for name in synonyms.get(number, ()) if name != label)
@@ -108,16 +107,19 @@ class Guide:
         if (name := f"alphabet-{self._reading.language}") not in self._packs.names():
             return
         alphabet = self._packs.open(name, speller.FEATURES)
-        for symbol, shape in letter_shapes(alphabet).items():
+        for symbol, shape in shapes_in(alphabet).items():
             kind = "digit" if symbol in alphabet.parameters["digits"] else "letter"
             entry = Entry(symbol, kind, (), takes.get(symbol, 0), film=True)
             yield _Page(entry, functools.partial(_as_spelled, symbol, shape))
 
 
 def _as_taught(example: Example) -> Strip:
-    return example_strip(example.recording)[:: round(ROW_SECONDS * RATE)]
+    strip = example_strip(example.recording)[:: round(ROW_SECONDS * RATE)]
+    handed: Strip = right_handed(strip[np.newaxis])[0]
+    return handed
 
 
 def _as_spelled(symbol: str, shape: Floats) -> Strip:
-    right = letter_rows(symbol, shape) * LETTER_PALM + LETTER_WRIST
+    right = letter_rows(symbol, shape) * LETTER_PALM
+    right[..., :2] += np.subtract(LETTER_PLACE, (right[..., 0].max(), right[0, WRIST, 1]))
     return np.stack([right, absent(*right.shape)], axis=1)

@@ -21,7 +21,7 @@ STROKE_ROWS = 4
 """From one place in a stroke to the next."""
 
 
-def letter_shapes(alphabet: Pack) -> dict[str, Floats]:
+def shapes_in(alphabet: Pack) -> dict[str, Floats]:
     """Each symbol's average hand, (21, 3) in palm lengths from the wrist."""
     poses = alphabet.arrays("poses.npz")
     hands = map(_pointing_across, poses["hands"].astype(np.float32))

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from handsay.packs import Pack
+from handsay.packs import Pack, Shelf
 from handsay.reading.signs.strip import RATE, Strip
 
 FEATURES = 1
@@ -40,6 +40,12 @@ class Movements(Mapping[str, Strip]):
 
     def __len__(self) -> int:
         return len(self._numbers)
+
+
+def open_movements(packs: Shelf, language: str) -> Mapping[str, Strip]:
+    """There are none if the language has no guide pack."""
+    name = f"guide-{language}"
+    return Movements(packs.open(name, FEATURES)) if packs.has(name) else {}
 
 
 def at_full_rate(stroke: Strip) -> Strip:

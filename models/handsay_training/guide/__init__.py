@@ -1,0 +1,1 @@
+"""Builds the guide pack: each sign as an average over several signers."""
