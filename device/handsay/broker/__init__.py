@@ -1,0 +1,1 @@
+"""The optional MQTT bridge, for locked phones and for wards with many boxes."""
