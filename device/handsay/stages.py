@@ -10,13 +10,15 @@ from handsay.body.body import Body
 from handsay.errors import InputError, PackError
 from handsay.landmarks import Landmarks
 from handsay.packs import AS_SHIPPED, Pack, Shelf
+from handsay.packs.examples import examples_in
 from handsay.reading.example import Example
+from handsay.reading.lettering import Lettering
 from handsay.reading.reader import Reader
 from handsay.reading.review import Remark, review_letter, review_takes
 from handsay.reading.signs import features
 from handsay.reading.signs.recogniser import Memory, Recogniser, example_strip
 from handsay.reading.signs.signs import SignReader
-from handsay.reading.signs.vocabulary import NAMED_VOCABULARIES
+from handsay.reading.signs.vocabulary import NAMED_VOCABULARIES, plain
 from handsay.reading.spelling import speller
 from handsay.reading.spelling.alphabet import Alphabet
 from handsay.reading.spelling.words import WordReader
@@ -53,15 +55,25 @@ def open_reader(
             pack, digits_only=mode is Mode.DIGITS, words=words, examples=examples
         )
 
-    def signs() -> Recogniser:
-        return open_recogniser(language, vocabulary, examples, packs, memory)
+    def signs() -> Pack:
+        return packs.open(sign_pack_for(language, packs), features.FEATURES)
 
-    if mode in (Mode.LETTERS, Mode.DIGITS):
+    alphabet = f"alphabet-{language}"
+    if mode is Mode.DIGITS or (mode is Mode.LETTERS and alphabet in packs.names()):
         return Reader(WordReader(spelling()))
-    letters = _if_whole(f"alphabet-{language}", packs, spelling) if mode is Mode.AUTO else None
-    recogniser = _if_whole(_sign_pack(language, packs), packs, signs) if letters else signs()
-    if recogniser and recogniser.glossary.labels:
-        return Reader(SignReader(recogniser, letters))
+    letters = _if_whole(alphabet, packs, spelling) if mode is Mode.AUTO else None
+    if pack := _if_whole(sign_pack_for(language, packs), packs, signs) if letters else signs():
+        signed = _signed_letters(pack, language)
+        if mode is not Mode.LETTERS:
+            recogniser = _recogniser(pack, language, _glosses(vocabulary), examples, packs, memory)
+        elif signed:
+            taught = [example for example in examples if example.name in signed]
+            recogniser = _recogniser(pack, language, signed, taught, packs, memory)
+        else:
+            raise PackError(f"The language {language} has no alphabet. Choose another mode.")
+        if recogniser.glossary.labels:
+            reader = SignReader(recogniser, letters)
+            return Reader(Lettering(reader, signed) if signed else reader)
     if letters:
         return Reader(WordReader(letters))
     raise InputError("There is no sign in this vocabulary. Teach one with `handsay teach`.")
@@ -74,13 +86,34 @@ def open_recogniser(
     packs: Shelf = AS_SHIPPED,
     memory: Memory | None = None,
 ) -> Recogniser:
-    glosses = vocabulary if vocabulary in NAMED_VOCABULARIES else _read_list(Path(vocabulary))
-    letters = _alphabet_of_symbols(packs) if examples else {}
-    signs = [example for example in examples if example.name not in letters]
-    pack = packs.open(_sign_pack(language, packs), features.FEATURES)
-    return Recogniser(
-        pack, glosses if language == pack.parameters["language"] else [], signs, memory
-    )
+    _require_language(language, packs)
+    pack = packs.open(sign_pack_for(language, packs), features.FEATURES)
+    return _recogniser(pack, language, _glosses(vocabulary), examples, packs, memory)
+
+
+def _recogniser(
+    pack: Pack,
+    language: str,
+    glosses: str | list[str],
+    examples: Sequence[Example],
+    packs: Shelf,
+    memory: Memory | None,
+) -> Recogniser:
+    spelled = _alphabet_of_symbols(packs, language) if examples else {}
+    signed = _signed_letters(pack, language)
+    signs = [one for one in examples if one.name in signed or one.name not in spelled]
+    if language != pack.parameters["language"]:
+        return Recogniser(pack, [], signs, memory)
+    carried = examples_in(pack) if glosses != "taught" else []
+    if not isinstance(glosses, str):
+        listed = set(map(plain, glosses))
+        carried = [example for example in carried if plain(example.name) in listed]
+    return Recogniser(pack, glosses, [*carried, *signs], memory)
+
+
+def _signed_letters(pack: Pack, language: str) -> list[str]:
+    """A two-handed alphabet is part of its language's sign pack."""
+    return pack.parameters.get("letters", []) if pack.parameters["language"] == language else []
 
 
 def languages(packs: Shelf = AS_SHIPPED) -> list[str]:
@@ -89,7 +122,7 @@ def languages(packs: Shelf = AS_SHIPPED) -> list[str]:
     return sorted({language for kind, _, language in parts if kind in ("alphabet", "signs")})
 
 
-def _sign_pack(language: str, packs: Shelf) -> str:
+def sign_pack_for(language: str, packs: Shelf) -> str:
     """A language with no sign pack has only its taught signs, for which it borrows ASL's."""
     return f"signs-{language}" if f"signs-{language}" in packs.names() else SIGN_PACK
 
@@ -111,13 +144,17 @@ def _if_whole(name: str, packs: Shelf, stage: Callable[[], Stage]) -> Stage | No
         return None
 
 
-def _alphabet_of_symbols(packs: Shelf) -> dict[str, Pack]:
-    """Every letter and digit that can be taught, whichever language is in use."""
+def _alphabet_of_symbols(packs: Shelf, first: str) -> dict[str, Pack]:
+    """Every letter and digit that can be taught, in any language. `first` settles ties."""
     alphabets = []
-    for language in languages(packs):
+    for language in sorted(languages(packs), key=lambda language: language == first):
         with suppress(PackError):
             alphabets.append(packs.open(f"alphabet-{language}", speller.FEATURES))
     return {symbol: pack for pack in alphabets for symbol in Alphabet.of(pack.parameters).symbols}
+
+
+def _glosses(vocabulary: str) -> str | list[str]:
+    return vocabulary if vocabulary in NAMED_VOCABULARIES else _read_list(Path(vocabulary))
 
 
 def _read_list(path: Path) -> list[str]:
@@ -170,7 +207,9 @@ def review_examples(
     text = "No raised hand was found in this example. Keep your hands and face in the picture."
     if empty := [Remark(take, text, fatal=True) for take, s in enumerate(strips) if not len(s)]:
         return empty
-    if alphabet := _alphabet_of_symbols(packs).get(name):
+    alphabet = _alphabet_of_symbols(packs, language).get(name)
+    own = packs.usable(f"signs-{language}")
+    if alphabet and not (own and name in _signed_letters(own[0], language)):
         reader = Reader(WordReader(speller.Speller(alphabet)))
         read = [tokens_in(take, reader) for take in recordings]
         return review_letter(name, read, Alphabet.of(alphabet.parameters))

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from handsay.errors import HandsayError
 from handsay.packs import SHIPPED
+from handsay_training.own import arguments as own
 
 
 def parse(argv: Sequence[str] | None) -> argparse.Namespace:
@@ -39,6 +40,7 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
         command.add_argument(
             "--packs", type=Path, default=SHIPPED, help="the folder of packs (default: the shipped)"
         )
+    own.add_command(commands)
     return parser.parse_args(argv)
 
 
@@ -56,6 +58,11 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def run(arguments: argparse.Namespace) -> None:
     """Each branch imports its own code, so that measuring needs no PyTorch."""
+    if arguments.command == "own":
+        from handsay_training.own.command import train_own
+
+        train_own(arguments)
+        return
     packs = arguments.packs
     if arguments.command == "tracker":
         from handsay_training.tracker.build import build_tracker_pack

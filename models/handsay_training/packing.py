@@ -1,6 +1,5 @@
-"""Writes a pack in the form that `handsay.packs` opens."""
+"""Makes a pack in the form that `handsay.packs` opens."""
 
-import hashlib
 import io
 import json
 from collections.abc import Mapping
@@ -9,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from handsay.packs import FORMAT, MANIFEST
+from handsay.packs.pack import CARD, FORMAT, MANIFEST, Pack, checked_pack, checksum
 
-CARD = "MODEL_CARD.md"
+__all__ = ["CARD", "make_pack", "npz_bytes", "write_pack"]
 
 
-def write_pack(
-    folder: Path,
+def make_pack(
+    name: str,
     files: Mapping[str, bytes],
     *,
     version: str,
@@ -23,23 +22,28 @@ def write_pack(
     commercial_use: bool,
     features: int,
     parameters: Mapping[str, Any],
-) -> None:
-    """The model card is written afterwards, from measurements of the finished pack."""
-    folder.mkdir(parents=True, exist_ok=True)
-    for name, content in files.items():
-        (folder / name).write_bytes(content)
+) -> Pack:
+    """The model card is added afterwards, from measurements of the finished pack."""
     manifest = {
         "format": FORMAT,
-        "name": folder.name,
+        "name": name,
         "version": version,
         "licence": licence,
         "commercial_use": commercial_use,
         "features": features,
-        "checksums": {name: hashlib.sha256(content).hexdigest() for name, content in files.items()},
+        "checksums": {file: checksum(content) for file, content in files.items()},
         "parameters": parameters,
     }
-    text = json.dumps(manifest, indent=2, ensure_ascii=False)
-    (folder / MANIFEST).write_text(text + "\n", encoding="utf-8")
+    text = json.dumps(manifest, indent=2, ensure_ascii=False) + "\n"
+    return checked_pack(Path(name), {**files, MANIFEST: text.encode()}.get)
+
+
+def write_pack(folder: Path, files: Mapping[str, bytes], **manifest: Any) -> None:
+    """As a folder, which is how packs are shipped. `manifest` is as `make_pack` takes it."""
+    pack = make_pack(folder.name, files, **manifest)
+    folder.mkdir(parents=True, exist_ok=True)
+    for name in (*files, MANIFEST):
+        (folder / name).write_bytes(pack.contents[name])
 
 
 def npz_bytes(**arrays: Any) -> bytes:

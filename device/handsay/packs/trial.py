@@ -8,17 +8,19 @@ from typing import NamedTuple
 import numpy as np
 
 from handsay.avatar import movements
-from handsay.avatar.choreography import gesticulating, spelling
+from handsay.avatar.choreography import gesticulating, saying, spelled
 from handsay.avatar.demo import DemoSigner, letter_shapes
+from handsay.avatar.letters import shapes_in
 from handsay.errors import PackError
 from handsay.landmarks import Landmarks
+from handsay.packs.examples import examples_in
 from handsay.packs.forms import receive_pack, zipped
 from handsay.packs.pack import Pack
 from handsay.reading.reader import Reader
 from handsay.reading.signs import features
 from handsay.reading.signs.recogniser import Recogniser, example_strip
 from handsay.reading.signs.signs import SignReader
-from handsay.reading.spelling import personal, speller
+from handsay.reading.spelling import speller
 from handsay.reading.spelling.words import WordReader
 from handsay.recordings.recording import Recording
 from handsay.stages import tokens_in
@@ -62,20 +64,18 @@ def _track(pack: Pack) -> None:
 
 
 def _spell(pack: Pack) -> None:
-    letters, poses = speller.Speller(pack), pack.arrays(personal.POSES)
-    shapes = dict(zip(poses["labels"].tolist(), poses["hands"].astype(np.float32), strict=True))
-    spelled = spelling(["".join(letters.symbols[:8])], shapes)
-    read = tokens_in(_performed(spelled.at, spelled.seconds), Reader(WordReader(letters)))
-    _require(
-        any(set(token.label) & set(letters.symbols[:8]) for token in read), "it reads no letter"
-    )
+    letters = speller.Speller(pack)
+    word = "".join(letters.symbols[:8])
+    spelling = saying([spelled(word, shapes_in(pack))])
+    read = tokens_in(_performed(spelling.at, spelling.seconds), Reader(WordReader(letters)))
+    _require(any(set(token.label) & set(word) for token in read), "it reads no letter")
 
 
 def _sign(pack: Pack) -> None:
     language = pack.parameters["language"]
     _require(pack.name == f"signs-{language}", f"its language is {language}")
     signing = Recording.collect(_performed(gesticulating(letter_shapes()).at, SIGNING_SECONDS))
-    recogniser = Recogniser(pack, "everyday")
+    recogniser = Recogniser(pack, "everyday", examples_in(pack))
     best = recogniser.match(example_strip(signing)).ranked[0]
     _require(0 <= best.confidence <= 1, "it gives no confidence")
     tokens_in(signing, Reader(SignReader(recogniser)))

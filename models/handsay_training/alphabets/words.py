@@ -32,18 +32,27 @@ def _counts(name: str, recipe: Recipe) -> Counter[str]:
 
 
 def build_words(recipe: Recipe) -> bytes:
-    """The file that `Lexicon.of` reads."""
     chances: dict[str, float] = {}
     for name, share in recipe.words.items():
-        weights = {word: count**FLATTEN for word, count in _counts(name, recipe).items()}
-        total = sum(weights.values())
-        for word, weight in weights.items():
-            chances[word] = chances.get(word, 0) + share * weight / total
+        for word, chance in weighted(_counts(name, recipe)).items():
+            chances[word] = chances.get(word, 0) + share * chance
+    return words_file(chances, recipe.letters)
+
+
+def weighted(counts: Counter[str]) -> dict[str, float]:
+    """Each word's chance of being spelled."""
+    weights = {word: count**FLATTEN for word, count in counts.items()}
+    total = sum(weights.values())
+    return {word: weight / total for word, weight in weights.items()}
+
+
+def words_file(chances: dict[str, float], letters: str) -> bytes:
+    """The file that `Lexicon.of` reads."""
     words = sorted(chances)
     return npz_bytes(
         words=np.frombuffer(" ".join(words).encode(), np.uint8),
         log_chances=np.log([chances[word] for word in words]).astype(np.float16),
-        trigrams=_trigrams(words, recipe.letters),
+        trigrams=_trigrams(words, letters),
     )
 
 
