@@ -51,7 +51,7 @@ def open_source(
 def _demo(health: Health) -> Iterator[Source]:
     from handsay.avatar.demo import DemoSigner
 
-    signer = DemoSigner.spelling()
+    signer = DemoSigner.signing()
     health.working("camera", "Watching the drawn signer.")
     yield signer.live()
 
