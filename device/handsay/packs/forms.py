@@ -65,13 +65,22 @@ def zipped(pack: Pack) -> bytes:
     return file.getvalue()
 
 
+def require_room(path: Path) -> None:
+    """A pack file takes the place of nothing but another."""
+    if path.exists() and path.suffix != SUFFIX:
+        raise PackError(f"{path} exists, and is not a {SUFFIX} file. Choose another name.")
+
+
 def save_pack(pack: Pack, path: Path) -> None:
+    require_room(path)
     with replacing(path) as file:
         file.write(zipped(pack))
 
 
 def _members(archive: zipfile.ZipFile, source: Path) -> dict[str, zipfile.ZipInfo]:
     members = archive.infolist()
+    if all(member.header_offset for member in members):
+        raise zipfile.BadZipFile  # Its end is lost, and this is the index of an .npz inside it.
     if len(members) > MOST_FILES:
         raise PackError(f"{source} holds over {MOST_FILES} files: too many for a model pack.")
     _require_small(source, sum(member.file_size for member in members))

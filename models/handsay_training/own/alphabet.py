@@ -53,7 +53,7 @@ class OwnAlphabet:
         self._held: dict[str, tuple[Floats, bool]] = {}
 
     def shown_as(self, labels: Iterable[str]) -> dict[str, str]:
-        labels = list(labels)
+        labels = list(dict.fromkeys(labels))
         if odd := [label for label in labels if len(label) != 1]:
             raise InputError(f"Name each folder of an alphabet with one letter, not {odd[0]}.")
         if self._refits and (new := sorted(set(labels) - set(self._shipped.symbols))):
@@ -106,7 +106,8 @@ class OwnAlphabet:
 
     def _fit(self, stills: Stills, alphabet: Alphabet) -> Floats:
         rng = np.random.default_rng(0)
-        hands, roles = [], []
+        hands: list[Floats] = []
+        roles: list[tuple[int, int, int]] = []
         for symbol in alphabet.symbols:
             own = stills.hands[stills.labels == symbol]
             usual = self._poses["hands"][self._poses["labels"] == symbol]

@@ -3,6 +3,7 @@
 import logging
 import os
 import time
+import unicodedata
 from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
@@ -10,7 +11,7 @@ from pathlib import Path
 from handsay.errors import InputError
 from handsay.files import open_input
 from handsay.packs import CARD, Shelf
-from handsay.packs.forms import SUFFIX, save_pack
+from handsay.packs.forms import SUFFIX, require_room, save_pack
 from handsay.packs.pack import LONGEST_LINE, PACK_NAME, is_line
 from handsay.packs.trial import run_once
 from handsay.settings import default_data_dir, load_settings
@@ -32,7 +33,10 @@ def train_own(arguments: Namespace) -> None:
     out = arguments.out or Path(name + SUFFIX)
     if out.is_dir() or not os.access(out.parent, os.W_OK | os.X_OK):
         raise InputError(f"Cannot write {out}. Name a file in a folder of yours with --out.")
+    require_room(out)
     packs = Shelf(arguments.data_dir or default_data_dir())
+    for problem in packs.problems():
+        logging.warning("%s", problem)
     trainer = _trainer(arguments, language, packs)
     files = list_files(arguments.folder)
     shown = trainer.shown_as(files)
@@ -63,6 +67,6 @@ def _text(path: Path) -> str:
     if len(content) > LARGEST_TEXT_BYTES:
         raise InputError(f"{path} is over {LARGEST_TEXT_BYTES / 1e6:g} MB. Give a part of it.")
     try:
-        return content.decode("utf-8-sig")
+        return unicodedata.normalize("NFC", content.decode("utf-8-sig"))
     except UnicodeDecodeError as error:
         raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error

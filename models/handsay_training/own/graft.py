@@ -16,7 +16,7 @@ def grafted(model: bytes, weights: Floats | None = None) -> bytes:
 
     With `weights`, which are (joined + 1, outputs) with the bias last, it is their product instead.
     """
-    graph = _Graph(model)
+    graph = Graph(model)
     subgraph = graph.subgraph
     hidden = [
         graph.add(OPERATOR.DEQUANTIZE, [layer.inputs[0]], graph.width(layer.inputs[0]))
@@ -33,13 +33,12 @@ def grafted(model: bytes, weights: Floats | None = None) -> bytes:
     if weights is not None:
         inputs = [last, graph.constant(weights[:-1].T), graph.constant(weights[-1])]
         last = graph.add(OPERATOR.FULLY_CONNECTED, inputs, weights.shape[1])
-    subgraph.outputs, graph.model.signatureDefs = [last], None
-    builder = flatbuffers.Builder()
-    builder.Finish(graph.model.Pack(builder), b"TFL3")
-    return bytes(builder.Output())
+    return graph.ending_in(last)
 
 
-class _Graph:
+class Graph:
+    """A TFLite model that float operators can be added to."""
+
     def __init__(self, model: bytes) -> None:
         self.model: Any = schema.ModelT.InitFromPackedBuf(model, 0)
         (self.subgraph,) = self.model.subgraphs
@@ -66,6 +65,12 @@ class _Graph:
         self.model.buffers.append(schema.BufferT())
         self.model.buffers[-1].data = np.frombuffer(values.astype("<f4").tobytes(), np.uint8)
         return self._tensor(values.shape, len(self.model.buffers) - 1)
+
+    def ending_in(self, output: int) -> bytes:
+        self.subgraph.outputs, self.model.signatureDefs = [output], None
+        builder = flatbuffers.Builder()
+        builder.Finish(self.model.Pack(builder), b"TFL3")
+        return bytes(builder.Output())
 
     def _tensor(self, shape: tuple[int, ...], buffer: int = 0) -> int:
         tensor = schema.TensorT()

@@ -2,11 +2,11 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from handsay.errors import PackError
+from handsay.errors import InputError, PackError
 from handsay.packs import Pack, Shelf
 from handsay.reading.tokens import Mode, Token
 from handsay.stages import open_reader, tokens_in
@@ -59,11 +59,7 @@ def hold_out(trainer: Trainer, clips: Sequence[Clip], language: str, packs: Shel
     people = sorted({clip.signer for clip in clips})
     by_person = len(people) > 1 and "" not in people
     folds = [people.index(c.signer) % FOLDS for c in clips] if by_person else _dealt(clips)
-    shown = trainer.shown_as(dict.fromkeys(clip.label for clip in clips))
-
-    def answers(tests: Sequence[Clip], language: str, packs: Shelf) -> list[Answer]:
-        reader = open_reader(trainer.mode, language, packs=packs)
-        return [Answer(shown[clip.label], tokens_in(clip.recording, reader)) for clip in tests]
+    shown = trainer.shown_as(clip.label for clip in clips)
 
     new, tested = [], []
     for number, fold in enumerate(rounds := sorted(set(folds)), 1):
@@ -73,13 +69,26 @@ def hold_out(trainer: Trainer, clips: Sequence[Clip], language: str, packs: Shel
         tests = [
             c for c, own in zip(clips, folds, strict=True) if own == fold and c.label in learnt
         ]
+        try:
+            trainer.shown_as(learnt)
+        except InputError:  # Too little is left to make a pack of.
+            continue
         if tests:
-            new += answers(tests, language, _With(packs, trainer.train(lessons)))
+            new += answers(
+                tests, shown, trainer.mode, language, ShelfWith(packs, trainer.train(lessons))
+            )
             tested += tests
     # A new language is compared with the one that it starts from.
     kind, _, nearest = trainer.base.name.partition("-")
     current = language if packs.has(f"{kind}-{language}") else nearest
-    return HeldOut(by_person, new, answers(tested, current, packs))
+    return HeldOut(by_person, new, answers(tested, shown, trainer.mode, current, packs))
+
+
+def answers(
+    tests: Sequence[Clip], shown: Mapping[str, str], mode: Mode, language: str, packs: Shelf
+) -> list[Answer]:
+    reader = open_reader(mode, language, packs=packs)
+    return [Answer(shown[clip.label], tokens_in(clip.recording, reader)) for clip in tests]
 
 
 def _dealt(clips: Sequence[Clip]) -> list[int]:
@@ -92,7 +101,7 @@ def _dealt(clips: Sequence[Clip]) -> list[int]:
     return folds
 
 
-class _With(Shelf):
+class ShelfWith(Shelf):
     """A shelf as it would be with one more pack installed."""
 
     def __init__(self, packs: Shelf, pack: Pack) -> None:

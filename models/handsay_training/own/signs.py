@@ -32,6 +32,10 @@ MOST_PROTOTYPES = 8
 """For one label. More takes than this are averaged into groups."""
 OWN_USAGE = 0.97
 """People film the signs that they use: each is as common as this quantile of the built-in ones."""
+TWIN_USAGE = 1e-3
+UNKNOWN_SIGNS = 40
+"""Signing that a small pack lacks is as common as this many of its signs. Fewer would drop it
+without a [?]; more makes known signs doubtful."""
 NOT_A_SIGN = [Activity.FRAGMENT, Activity.SPELLING, Activity.IDLE]
 KEPT_EXAMPLES = 3
 """Of a sign that the gate would turn away. Each takes a little time whenever the pack is opened."""
@@ -78,12 +82,13 @@ class OwnSigns:
         examples = [one for one in examples if numbers[plain(one.name)] not in takes]
         for number, own in takes.items():
             examples += [Example(shown[number], take.clip.recording) for take in _unusual(own)]
+        arrays = self._prototypes(takes)
+        arrays["usage"] = self._usage(arrays, list(takes), list(shown))
         files = {name: self.base.read(name) for name in self.base.checksums} | {
-            PROTOTYPES: npz_bytes(**self._prototypes(takes, len(names["entries"]))),
+            PROTOTYPES: npz_bytes(**arrays),
             GLOSSES: json.dumps(names).encode(),
             EXAMPLES: npz_bytes(**example_arrays(examples)),
         }
-        letters = [name for name, *_ in names["entries"] if len(name) == 1 and name.isalpha()]
         return make_pack(
             f"signs-{self._language}",
             files,
@@ -91,13 +96,26 @@ class OwnSigns:
             licence=self.base.licence,
             commercial_use=self.base.commercial_use,
             features=FEATURES,
-            parameters={**self.base.parameters, "language": self._language, "letters": letters},
+            parameters=self._parameters(list(shown.values())),
         )
+
+    def _parameters(self, labels: Sequence[str]) -> dict[str, Any]:
+        calibration = self.base.parameters["calibration"]
+        usual = self.base.parameters.get("usual_outside_share", calibration["outside_share"])
+        outside = max(usual, UNKNOWN_SIGNS / (UNKNOWN_SIGNS + len(labels)))
+        return {
+            **self.base.parameters,
+            "language": self._language,
+            "letters": [label for label in labels if len(label) == 1 and label.isalpha()],
+            "calibration": calibration | {"outside_share": outside},
+            "usual_outside_share": usual,
+        }
 
     def _names(self, labels: Iterable[str]) -> dict[str, Any]:
         names: dict[str, Any] = json.loads(self.base.read(GLOSSES))
         if not self._extends:
-            names |= {"entries": [], "everyday": []}
+            # Nameless, they still show what signing looks like, so that the unknown becomes [?].
+            names |= {"entries": [[""] for _ in names["entries"]], "everyday": []}
         numbers = numbers_by_name(names["entries"])
         in_use = set(choose(names["entries"], names["everyday"]))
         for label in dict.fromkeys(labels):
@@ -124,19 +142,18 @@ class OwnSigns:
             )
         return self._takes[clip.source]
 
-    def _prototypes(self, takes: dict[int, list[_Take]], entries: int) -> Arrays:
+    def _prototypes(self, takes: dict[int, list[_Take]]) -> Arrays:
         base = self.base.arrays(PROTOTYPES)
         base.setdefault("own", np.zeros(len(base["owners"]), np.bool_))
-        kept = ~(base["own"] & np.isin(base["owners"], list(takes))) & self._extends
+        kept = ~(base["own"] & np.isin(base["owners"], list(takes)))
         parts = [{key: base[key][kept] for key in ("prototypes", "owners", "two_handed", "own")}]
         for number, own in takes.items():
             groups = _grouped(own)
             directions = unit(np.stack([np.sum([t.embedding for t in g], axis=0) for g in groups]))
+            steps = np.round(prototypes_of(directions) / base["scale"])
             parts.append(
                 {
-                    "prototypes": (prototypes_of(directions) / base["scale"])
-                    .round()
-                    .clip(-127, 127),
+                    "prototypes": steps.clip(-127, 127),
                     "owners": np.full(len(groups), number),
                     "two_handed": np.array([min(t.both_hands for t in g) for g in groups]),
                     "own": np.ones(len(groups)),
@@ -144,11 +161,21 @@ class OwnSigns:
             )
         joined = {k: np.concatenate([p[k] for p in parts]).astype(base[k].dtype) for k in parts[0]}
         order = np.argsort(joined["owners"], kind="stable")
-        usage = np.zeros(entries, base["usage"].dtype)
+        return base | {key: column[order] for key, column in joined.items()}
+
+    def _usage(self, arrays: Arrays, own: list[int], everyday: list[int]) -> Floats:
+        """A sign out of use that looks just like an own one would leave it always in doubt."""
+        before, owners = arrays["usage"], arrays["owners"]
+        usage: Floats = np.full(owners[-1] + 1, np.median(before), before.dtype)
         if self._extends:
-            usage[: len(base["usage"])] = base["usage"]
-        usage[list(takes)] = usage[list(takes)].clip(np.quantile(base["usage"], OWN_USAGE))
-        return base | {key: column[order] for key, column in joined.items()} | {"usage": usage}
+            usage[: len(before)] = before
+        usage[own] = usage[own].clip(np.quantile(before, OWN_USAGE))
+        prototypes = arrays["prototypes"] * arrays["scale"]
+        unused = ~np.isin(owners, everyday)
+        alike = (prototypes[unused] @ prototypes[np.isin(owners, own)].T).max(axis=1, initial=-1)
+        twin = alike > self.base.parameters["calibration"]["same_sign_similarity"]
+        usage[owners[unused][twin]] = np.median(before) * TWIN_USAGE
+        return usage
 
 
 def _grouped(takes: Sequence[_Take]) -> list[list[_Take]]:
@@ -158,7 +185,10 @@ def _grouped(takes: Sequence[_Take]) -> list[list[_Take]]:
     while len(seeds) < min(len(takes), MOST_PROTOTYPES):
         seeds.append(int(alike[seeds].max(axis=0).argmin()))
     nearest = alike[seeds].argmax(axis=0)
-    return [[takes[i] for i in np.flatnonzero(nearest == group)] for group in np.unique(nearest)]
+    return [
+        [takes[i] for i in np.flatnonzero(nearest == group).tolist()]
+        for group in np.unique(nearest)
+    ]
 
 
 def _unusual(takes: Sequence[_Take]) -> list[_Take]:
