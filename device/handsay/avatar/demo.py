@@ -19,13 +19,12 @@ SPELLED = "#"
 """Marks a word that is fingerspelled."""
 MESSAGES = (
     ("HELLO", "FRIEND"),
-    ("#WIFI", "WHERE"),
+    ("#WELCOME",),
     ("MORE", "TEA", "PLEASE"),
-    ("MY", "GLASSES", "WHERE"),
+    ("MY", "#KEYS", "WHERE"),
     ("THANK YOU",),
-    ("#BYE",),
 )
-"""Their drawings are tracked well at any frame rate, and none of them raises an alert."""
+"""Their drawings are read with a wide margin, and none of them raises an alert."""
 WORDS = ("WELCOME", "FRIEND", "LOVELY", "DAY")
 """All that it says where the packs for signs have been removed."""
 FRAME_SECONDS = 1 / 30

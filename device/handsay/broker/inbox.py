@@ -43,7 +43,9 @@ class Inbox:
         self, reply: Reply, acknowledge: Acknowledge, clock: Callable[[], float] = time.monotonic
     ) -> None:
         self._reply, self._acknowledge, self._clock = reply, acknowledge, clock
-        self._times: dict[str, deque[float]] = {leaf: deque([], MOST_A_MINUTE) for leaf in SHAPES}
+        self._times: dict[str, deque[float]] = {
+            leaf: deque(maxlen=MOST_A_MINUTE) for leaf in SHAPES
+        }
 
     def receive(self, leaf: str, payload: bytes, retained: bool) -> None:
         """Raises a HandsayError if it is refused. No error quotes the payload."""

@@ -125,7 +125,8 @@ class Link:
     def _answered(self, client: Client, answer: ReasonCode) -> None:
         self._answer = answer
         if not answer.is_failure:
-            options = SubscribeOptions(qos=1, retainAsPublished=True)
+            # At QoS 1, mosquitto stops sending once it has dropped 20 packets as too large.
+            options = SubscribeOptions(qos=0, retainAsPublished=True)
             heard = [*map(self._topics.own, SHAPES), self._topics.home_assistant]
             client.subscribe([(topic, options) for topic in heard])
             self._unknown = True
