@@ -17,7 +17,10 @@ OPTIONS = {
 
 
 def settings_from(arguments: Namespace) -> Settings:
-    settings = load_settings(arguments.config)
+    return with_options(load_settings(arguments.config), arguments)
+
+
+def with_options(settings: Settings, arguments: Namespace) -> Settings:
     given = {name: value for name, value in vars(arguments).items() if value is not None}
     if "mode" in given:
         given["mode"] = Mode(given["mode"])

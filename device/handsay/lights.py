@@ -1,27 +1,24 @@
-"""The LED and the buzzer, driven by events. Every sound has a colour of its own."""
+"""What the LED and the buzzer say, driven by events. Every sound has a colour of its own."""
 
-import os
 import time
-import warnings
 from collections import deque
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from enum import StrEnum
-from pathlib import Path
 
-from gpiozero import RGBLED, Buzzer, Device
-from gpiozero.pins import Factory
-from gpiozero.pins.mock import MockFactory, MockPin
-
-from handsay.conversation.message import Draft, Message, Recognised
+from handsay.conversation.alert import Alerts
+from handsay.conversation.message import SIGNER, Draft, Message, Recognised, Unread
+from handsay.desk.switches import Controls
 from handsay.events import Events, Subscription
-from handsay.health import Checkup, Health
+from handsay.health import Checkup
+from handsay.pins import Pins
 from handsay.reading.tokens import MotionState
-from handsay.settings import LightSettings
 from handsay.worker import working
 
-BOARD_MODEL = Path("/proc/device-tree/model")
+RECONNECT_SECONDS = 5.0
+BEAT_SECONDS = 0.5
+"""An emergency and a reply blink once a second: far below the rates that cause seizures."""
 
 
 class Signal(StrEnum):
@@ -30,12 +27,15 @@ class Signal(StrEnum):
     ACCEPTED = "accepted"
     NOT_SURE = "not sure"
     SENT = "sent"
+    REPLY = "reply"
+    EMERGENCY = "emergency"
+    PAUSED = "paused"
     FAULT = "fault"
 
 
 @dataclass(frozen=True)
 class Lamp:
-    """What the pins are set to, and what that means."""
+    """Standing: what the pins are set to, and what that means."""
 
     signal: Signal
     red: bool
@@ -44,12 +44,16 @@ class Lamp:
     buzzer: bool
 
 
+DARK = (0, 0, 0)
 COLOURS = {
     Signal.READY: (0, 0, 1),
     Signal.HAND_SEEN: (1, 1, 1),
     Signal.ACCEPTED: (0, 1, 0),
     Signal.NOT_SURE: (1, 1, 0),
     Signal.SENT: (0, 1, 1),
+    Signal.REPLY: (1, 0, 1),
+    Signal.EMERGENCY: (1, 0, 0),
+    Signal.PAUSED: DARK,
     Signal.FAULT: (1, 0, 0),
 }
 PULSES = {
@@ -58,72 +62,75 @@ PULSES = {
     Signal.SENT: [(0.2, True), (0.6, False)],
     Signal.FAULT: [(0.6, True)],
 }
-"""Steps of (seconds, buzzing). Afterwards the LED goes back to ready, hand seen or fault."""
-
-
-class ForgetfulPin(MockPin):  # type: ignore[misc]
-    """A mock pin whose history does not grow for ever."""
-
-    def clear_states(self) -> None:
-        super().clear_states()
-        self.states: deque[object] = deque(self.states, maxlen=1000)
+"""Steps of (seconds, buzzing). Afterwards the LED goes back to what stands."""
 
 
 class Lights:
-    def __init__(self, settings: LightSettings, pins: Factory, events: Events) -> None:
-        self._events = events
-        self._quiet = settings.quiet
-        self._led = RGBLED(
-            *(settings.red_pin, settings.green_pin, settings.blue_pin),
-            active_high=not settings.common_anode,
-            pwm=False,
-            pin_factory=pins,
-        )
-        self._buzzer = Buzzer(settings.buzzer_pin, pin_factory=pins)
-        self._hand_seen = self._fault = False
-        self._last_message = 0
+    def __init__(self, pins: Pins, quiet: bool, events: Events) -> None:
+        self._pins, self._quiet, self._events = pins, quiet, events
+        self._standing: set[Signal] = set()
         self._pulse = Signal.READY
         self._steps: deque[tuple[float, bool]] = deque()
         """What is left of the pulse: (when the step ends, buzzing)."""
-        self._shown: tuple[Signal, bool] | None = None
+        self._shown: Lamp | None = None
+        self._reconnect_at = 0.0
 
     def follow(self, subscription: Subscription) -> None:
-        with self._led, self._buzzer:
-            while not subscription.closed:
-                now = time.monotonic()
-                self.show(now)
-                event = subscription.next(self._steps[0][0] - now if self._steps else None)
-                self.notice(event, time.monotonic())
+        while not subscription.closed:
+            now = time.monotonic()
+            self.notice(subscription.next(self.show(now) - now), time.monotonic())
 
     def notice(self, event: object, now: float) -> None:
         match event:
             case Draft(state=state):
-                self._hand_seen = state is not MotionState.ABSENT
+                self._stand(Signal.HAND_SEEN, state is not MotionState.ABSENT)
+            case Unread(reply=waiting):
+                self._stand(Signal.REPLY, waiting)
+            case Alerts():
+                self._stand(Signal.EMERGENCY, event.emergency)
+            case Controls(paused=paused):
+                self._stand(Signal.PAUSED, paused)
             case Recognised(token=token):
                 self._start(Signal.ACCEPTED if token.sure else Signal.NOT_SURE, now)
-            case Message(id=number) if number > self._last_message:  # Not one saved late.
-                self._last_message = number
+            case Message() if event.sender == SIGNER:
                 self._start(Signal.SENT, now)
             case Checkup(ok=ok):
-                if not ok and not self._fault:
+                if not ok and Signal.FAULT not in self._standing:
                     self._start(Signal.FAULT, now)
-                self._fault = not ok
+                self._stand(Signal.FAULT, not ok)
 
-    def show(self, now: float) -> None:
+    def show(self, now: float) -> float:
+        """Sets the pins, and gives the time at which they next need it."""
         while self._steps and self._steps[0][0] <= now:
             self._steps.popleft()
-        if self._steps:
-            signal, buzzing = self._pulse, self._steps[0][1] and not self._quiet
-        elif self._fault:
-            signal, buzzing = Signal.FAULT, False
-        else:
-            signal, buzzing = Signal.HAND_SEEN if self._hand_seen else Signal.READY, False
-        if (signal, buzzing) != self._shown:
-            self._shown = signal, buzzing
-            self._led.value, self._buzzer.value = COLOURS[signal], buzzing
-            red, green, blue = map(bool, self._led.value)
-            lamp = Lamp(signal, red, green, blue, bool(self._buzzer.value))
+        if not self._pins.whole and now >= self._reconnect_at:
+            self._reconnect_at, self._shown = now + RECONNECT_SECONDS, None
+            self._pins.connect()
+        beats = now // BEAT_SECONDS
+        signal, colour, buzzing = self._signal(on_beat=beats % 2 == 0)
+        red, green, blue = map(bool, colour)
+        if (lamp := Lamp(signal, red, green, blue, buzzing)) != self._shown:
+            self._shown = lamp
+            self._pins.set(colour, buzzing, relay=signal is Signal.EMERGENCY)
             self._events.publish(lamp, standing=True)
+        blinking = self._standing & {Signal.EMERGENCY, Signal.REPLY}
+        due = (beats + 1) * BEAT_SECONDS if blinking else now + RECONNECT_SECONDS
+        return min(due, self._steps[0][0]) if self._steps else due
+
+    def _signal(self, on_beat: bool) -> tuple[Signal, tuple[int, int, int], bool]:
+        if Signal.EMERGENCY in self._standing:
+            return Signal.EMERGENCY, COLOURS[Signal.EMERGENCY] if on_beat else DARK, on_beat
+        if self._steps:
+            return self._pulse, COLOURS[self._pulse], self._steps[0][1] and not self._quiet
+        steady = (s for s in (Signal.FAULT, Signal.PAUSED, Signal.HAND_SEEN) if s in self._standing)
+        signal = next(steady, Signal.READY)
+        if Signal.REPLY in self._standing:
+            between = COLOURS[signal] if signal is Signal.FAULT else DARK
+            return Signal.REPLY, COLOURS[Signal.REPLY] if on_beat else between, False
+        return signal, COLOURS[signal], False
+
+    def _stand(self, signal: Signal, stands: bool) -> None:
+        self._standing = self._standing | {signal} if stands else self._standing - {signal}
 
     def _start(self, pulse: Signal, now: float) -> None:
         self._pulse = pulse
@@ -134,28 +141,13 @@ class Lights:
 
 
 @contextmanager
-def shining(settings: LightSettings, events: Events, health: Health) -> Iterator[None]:
-    """Keeps the lights following the events: on real pins where there are any, else on mocks."""
-    lights = None
-    health.working("lights", "On mock pins.")
-    if _has_pins():
-        try:
-            with warnings.catch_warnings(action="ignore"):  # One for each backend that is absent.
-                Device.ensure_pin_factory()
-            lights = Lights(settings, Device.pin_factory, events)
-            health.working("lights", "On the GPIO pins.")
-        except Exception as error:  # Each backend raises types of its own.
-            health.failing(
-                "lights", f"Cannot use the GPIO pins ({error}). Is this user in the gpio group?"
-            )
-    lights = lights or Lights(settings, MockFactory(pin_class=ForgetfulPin), events)
+def shining(pins: Pins, quiet: bool, events: Events) -> Iterator[None]:
+    """Keeps the pins following the events."""
+    lights = Lights(pins, quiet, events)
     with ExitStack() as stack:
+        stack.callback(pins.close)
+        pins.connect()
         subscription = stack.enter_context(events.subscribe())
         stack.enter_context(working("lights", lambda _: lights.follow(subscription)))
         stack.callback(subscription.close)
         yield
-
-
-def _has_pins() -> bool:
-    on_a_pi = BOARD_MODEL.exists() and b"Raspberry Pi" in BOARD_MODEL.read_bytes()
-    return on_a_pi or "GPIOZERO_PIN_FACTORY" in os.environ

@@ -1,20 +1,19 @@
 """What an owner can change, and the one TOML file that holds it."""
 
 import difflib
-import json
 import os
 import tomllib
-from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from annotated_types import Interval, Len
 
 from handsay.errors import InputError
 from handsay.reading.signs.vocabulary import NAMED_VOCABULARIES
 from handsay.reading.tokens import Mode
+from handsay.validation import Problem, explain, key_of, validated
 
 LARGEST_FILE_BYTES = 1_000_000
 NAMED_SOURCES = ("auto", "picamera", "webcam", "demo")
@@ -125,12 +124,15 @@ def default_data_dir() -> Path:
     return _xdg_folder("XDG_DATA_HOME", ".local/share") / "handsay"
 
 
-def load_settings(path: Path | None = None) -> Settings:
+def settings_file(named: Path | None) -> Path:
+    return named or _xdg_folder("XDG_CONFIG_HOME", ".config") / "handsay/settings.toml"
+
+
+def load_settings(named: Path | None = None) -> Settings:
     """From the named file, or else from the user's own if there is one, or else the defaults."""
-    if path is None:
-        path = _xdg_folder("XDG_CONFIG_HOME", ".config") / "handsay/settings.toml"
-        if not path.exists():
-            return Settings()
+    path = settings_file(named)
+    if named is None and not path.exists():
+        return Settings()
     try:
         with path.open("rb") as file:
             content = file.read(LARGEST_FILE_BYTES + 1)
@@ -145,7 +147,10 @@ def load_settings(path: Path | None = None) -> Settings:
         raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise InputError(f"{path} is not valid TOML: {error}.") from error
-    return _with_files_beside(_validated(table, path), path.parent)
+    try:
+        return _with_files_beside(validated(Settings, table, _explain), path.absolute().parent)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
 
 
 def is_named_source(source: str) -> bool:
@@ -157,26 +162,15 @@ def _xdg_folder(variable: str, usual: str) -> Path:
     return folder if folder.is_absolute() else Path.home() / usual
 
 
-def _validated(table: Mapping[str, Any], path: Path) -> Settings:
-    from pydantic import TypeAdapter, ValidationError  # Slow to import, and often not needed.
-
-    try:
-        # By way of JSON, where strict types still allow a table for a section.
-        return TypeAdapter(Settings).validate_json(json.dumps(table, default=str), strict=True)
-    except ValidationError as error:
-        raise InputError(f"{path}: {' '.join(map(_explain, error.errors()[:3]))}") from error
-
-
-def _explain(problem: Mapping[str, Any]) -> str:
-    key = ".".join(map(str, problem["loc"]))
+def _explain(problem: Problem) -> str:
+    key = key_of(problem)
     if problem["type"] == "unexpected_keyword_argument":
         return f"There is no setting {key}. Did you mean {_nearest_key(key)}?"
-    reason = problem["msg"].removeprefix("Value error, ").removeprefix("Input ")
     if problem["type"] == "dataclass_type":
         return f"{key} is a section: write [{key}] and put its settings below."
-    if isinstance(problem["input"], dict):
-        return f"{key}: {reason}."
-    return f"{key} = {json.dumps(problem['input'], ensure_ascii=False):.60}: {reason}."
+    if "password" in key:  # The message is shown on every page.
+        return f"{key} must be text, in quotes."
+    return explain(problem)
 
 
 def _nearest_key(unknown: str) -> str:

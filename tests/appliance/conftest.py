@@ -1,36 +1,46 @@
-from contextlib import ExitStack
 from types import SimpleNamespace
 
 import pytest
 
+from appliance.rig import PIN, Rig
 from handsay.conversation.history import History
 from handsay.events import Events
 from handsay.health import Health
-from handsay.preview import Preview
+from handsay.settings import Profile
 from handsay.store.database import Database
 from handsay.store.messages import MessageTable
-from handsay_web.app import desk_app
-from handsay_web.server import Listener
 
 
 @pytest.fixture
 def box(tmp_path, clock):
-    """Everything downstream of the conversation, on a clock that the test moves."""
+    """The history alone, on a clock that the test moves."""
     events = Events()
     health = Health(events, clock)
     with Database(tmp_path / "box") as database:
         history = History(MessageTable(database), events, health, clock)
-        yield SimpleNamespace(
-            events=events, health=health, database=database, history=history, preview=Preview()
-        )
+        yield SimpleNamespace(events=events, health=health, database=database, history=history)
 
 
 @pytest.fixture
-def served(box):
-    with ExitStack() as stack:
-        listener = stack.enter_context(Listener(0))
-        stack.callback(box.events.close)
-        stack.callback(box.preview.close)
-        listener.serve(desk_app(box.history, box.events, box.health, box.preview))
-        box.address, box.port = listener.address, int(listener.address.split(":")[2][:-1])
-        yield box
+def rigs(tmp_path):
+    started = []
+
+    def start(*arguments, **options):
+        started.append(Rig(tmp_path / f"rig{len(started)}", *arguments, **options))
+        return started[-1]
+
+    yield start
+    for rig in started:
+        rig.stop()
+
+
+@pytest.fixture
+def rig(rigs):
+    return rigs()
+
+
+@pytest.fixture
+def kiosk(rigs):
+    started = rigs(Profile.KIOSK)
+    started.box.pin.reset(PIN)
+    return started

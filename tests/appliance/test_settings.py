@@ -33,7 +33,7 @@ def test_file_as_notepad_saves_it_is_read():
         ("[web]\nport = 70000", "web.port = 70000: should be less than or equal to 65535"),
         ("[web]\nport = true", "web.port = true: should be a valid integer"),
         ("[lights]\nred_pin = 40", "lights.red_pin = 40: should be less than or equal to 27"),
-        ("[lights]\nred_pin = 27", "must all differ"),
+        ("[lights]\nred_pin = 27", "red_pin and green_pin must differ"),
         ('[reading]\nmode = "fast"', "'auto', 'letters', 'digits' or 'signs'"),
         ('[reading]\nwords = "Anna"', 'reading.words = "Anna": should be a valid array'),
         ('camera = "demo"', "camera is a section"),

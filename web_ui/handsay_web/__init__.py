@@ -1,1 +1,1 @@
-"""The desk page and the JSON API."""
+"""The desk page, the caregiver's page and the JSON API."""

@@ -1,69 +1,68 @@
-"""The desk listener's routes."""
+"""The two listeners' applications. They differ only in whom they admit."""
 
-from dataclasses import asdict
+import math
 
-from flask import Flask, Response, abort, jsonify, request
+from flask import Blueprint, Flask, Response, jsonify
 from werkzeug.exceptions import HTTPException
 
-from handsay.conversation.history import History
-from handsay.errors import HandsayError
-from handsay.events import Events
-from handsay.health import Health
-from handsay.preview import Preview
-from handsay_web.guards import guard_loopback
-from handsay_web.pictures import picture_stream
-from handsay_web.shapes import message_to_json
-from handsay_web.streams import Streams, event_stream
+from handsay import errors
+from handsay_web.box import Box
+from handsay_web.caller import desk_only
+from handsay_web.guards import guard_desk, guard_phones
+from handsay_web.guide import guide_routes
+from handsay_web.routes.alerts import alert_routes
+from handsay_web.routes.controls import control_routes
+from handsay_web.routes.live import live_routes
+from handsay_web.routes.messages import message_routes
+from handsay_web.routes.owner import owner_routes
+from handsay_web.routes.pages import page_routes
+from handsay_web.server import LARGEST_REQUEST_BYTES
 
-USUAL_PAGE = 100
-LARGEST_PAGE = 1000
-LARGEST_ID = 2**53
+STATUSES = {
+    errors.InputError: 400,
+    errors.RefusedError: 403,
+    errors.NotFoundError: 404,
+    errors.ConflictError: 409,
+    errors.TooSoonError: 429,
+}
 
 
-def desk_app(history: History, events: Events, health: Health, preview: Preview) -> Flask:
-    app = Flask(__name__)
-    guard_loopback(app)
-    streams = Streams()
-
-    @app.get("/")
-    def desk_page() -> Response:
-        return app.send_static_file("desk.html")
-
-    @app.get("/api/messages")
-    def messages() -> Response:
-        limit = _number("limit", request.args.get("limit"), 1, LARGEST_PAGE) or USUAL_PAGE
-        before, after = (_number(key, request.args.get(key)) for key in ("before", "after"))
-        found = history.page(limit + 1, before, after)
-        page = found[-limit:] if after is None else found[:limit]
-        return jsonify(messages=list(map(message_to_json, page)), more=len(found) > limit)
-
-    @app.get("/api/events")
-    def live_events() -> Response:
-        last_id = _number("Last-Event-ID", request.headers.get("Last-Event-ID"))
-        return streams.open(event_stream(events, history, health, last_id))
-
-    @app.get("/api/preview")
-    def live_pictures() -> Response:
-        return streams.open(picture_stream(preview))
-
-    @app.get("/api/health")
-    def checkup() -> Response:
-        return jsonify(asdict(health.checkup()))
-
-    @app.errorhandler(HTTPException)
-    def refusal(error: HTTPException) -> tuple[Response, int]:
-        return jsonify(error=error.description), error.code or 500
-
-    @app.errorhandler(HandsayError)
-    def fault(error: HandsayError) -> tuple[Response, int]:
-        return jsonify(error=str(error)), 503
-
+def desk_app(box: Box) -> Flask:
+    app = _app(box)
+    guard_desk(app)
     return app
 
 
-def _number(name: str, text: str | None, least: int = 0, most: int = LARGEST_ID) -> int | None:
-    if text is None:
-        return None
-    if not (text.isdecimal() and len(text) < 20 and least <= int(text) <= most):
-        abort(400, f"{name} must be a whole number from {least} to {most}.")
-    return int(text)
+def phone_app(box: Box) -> Flask:
+    app = _app(box)
+    guard_phones(app, box)
+    return app
+
+
+def _app(box: Box) -> Flask:
+    app = Flask(__name__, static_folder=None)
+    app.config["MAX_CONTENT_LENGTH"] = LARGEST_REQUEST_BYTES
+    guide = guide_routes(box.packs, box.settings.reading, box.examples)
+    guide.before_request(desk_only)
+    routes: list[Blueprint] = [
+        *(page_routes(), live_routes(box), message_routes(box), alert_routes(box)),
+        *(control_routes(box), owner_routes(box), guide),
+    ]
+    for blueprint in routes:
+        app.register_blueprint(blueprint)
+
+    @app.errorhandler(HTTPException)
+    def refusal(error: HTTPException) -> tuple[Response, int]:
+        too_large = f"A request can have {LARGEST_REQUEST_BYTES // 1024} kB at most."
+        return jsonify(
+            error=too_large if error.code == 413 else error.description
+        ), error.code or 500
+
+    @app.errorhandler(errors.HandsayError)
+    def fault(error: errors.HandsayError) -> tuple[Response, int]:
+        response = jsonify(error=str(error))
+        if isinstance(error, errors.TooSoonError):
+            response.headers["Retry-After"] = str(math.ceil(error.seconds))
+        return response, STATUSES.get(type(error), 503)
+
+    return app

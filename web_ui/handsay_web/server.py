@@ -1,62 +1,57 @@
-"""The loopback listener."""
+"""A listener: one port, and the application that answers on it."""
 
 import signal
+import ssl
 import threading
-from typing import Self
+from collections.abc import Callable
 
-from cheroot import wsgi
 from flask import Flask
 
 from handsay.errors import HandsayError
-from handsay_web.streams import MOST_STREAMS
+from handsay_web.connections import Server
 
 LOOPBACK = "127.0.0.1"
-SPARE_THREADS = 8
-"""For requests that are not streams."""
+EVERY_ADDRESS = "0.0.0.0"
+"""IPv4 only. An IPv6 address can often be reached from the internet."""
 STALLED_SECONDS = 5
-"""A client that neither sends nor reads for this long gives its thread back."""
+"""A client that neither sends nor takes anything for this long is dropped."""
 LARGEST_REQUEST_BYTES = 64 * 1024
 
 
 class Listener:
-    """Takes its port first and serves later, so that a busy port stops the start at once."""
+    def __init__(
+        self,
+        host: str,
+        port: int,
+        app: Flask,
+        tls: Callable[[], ssl.SSLContext | None] = lambda: None,
+    ) -> None:
+        self.port, self._host, self._app, self._tls = port, host, app, tls
+        self._server: Server | None = None
 
-    def __init__(self, port: int) -> None:
-        self._server = wsgi.Server(
-            (LOOPBACK, port),
-            Flask(__name__),
-            numthreads=MOST_STREAMS + SPARE_THREADS,
-            request_queue_size=128,
-            timeout=STALLED_SECONDS,
-            shutdown_timeout=1,
-        )
-        self._server.max_request_header_size = LARGEST_REQUEST_BYTES
-        self._server.max_request_body_size = LARGEST_REQUEST_BYTES
-        try:
-            self._prepare()
-        except KeyboardInterrupt:
-            self._server.stop()
-            raise
-        except OSError as error:
-            raise HandsayError(
-                f"Port {port} is already in use, or is not allowed. Choose another with --port."
-            ) from error
-        self.address = f"http://{LOOPBACK}:{self._server.bind_addr[1]}/"
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._server.stop()
-
-    def serve(self, app: Flask) -> None:
-        self._server.wsgi_app = app
-        threading.Thread(target=self._server.serve, name="listener", daemon=True).start()
-
-    def _prepare(self) -> None:
-        """Interrupted halfway, cheroot loses track of its threads, and the process never ends."""
+    def open(self) -> None:
+        """Does nothing if it is open."""
+        if self._server:
+            return
+        address = self._host, self.port
+        server = Server(address, self._tls, request_queue_size=256, timeout=STALLED_SECONDS)
+        server.wsgi_app, server.expiration_interval = self._app, 0.25
+        server.max_request_header_size = LARGEST_REQUEST_BYTES
+        # Interrupted halfway, cheroot loses track of its threads, and the process never ends.
         before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGTERM})
         try:
-            self._server.prepare()
+            server.prepare()
+            self._server, self.port = server, server.bind_addr[1]
+            threading.Thread(target=server.serve, name="listener", daemon=True).start()
+        except OSError as error:
+            option = "--port" if self._host == LOOPBACK else "--phone-port"
+            raise HandsayError(
+                f"Port {self.port} is already in use, or is not allowed. "
+                f"Choose another with {option}."
+            ) from error
         finally:
             signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+    def close(self) -> None:
+        if self._server:
+            self._server.stop()

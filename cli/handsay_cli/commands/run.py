@@ -1,62 +1,61 @@
-"""`handsay run`: builds the daemon's graph and turns the frame loop until it is told to stop."""
+"""`handsay run`: turns the frame loop until it is told to stop."""
 
+import sys
+import threading
 from argparse import Namespace
 from contextlib import ExitStack, suppress
-from functools import partial
+from itertools import takewhile
 
-from handsay.camera.sources import open_source
-from handsay.conversation.conversation import Conversation
-from handsay.conversation.history import History
-from handsay.events import Events
-from handsay.health import Health
-from handsay.language.sentence import compose
-from handsay.lights import shining
-from handsay.pipeline import Pipeline
-from handsay.preview import Preview
-from handsay.reading.signs.recogniser import Memory
-from handsay.stages import open_reader, open_tracker
-from handsay.store.database import Database
-from handsay.store.examples import ExampleTable
-from handsay.store.messages import MessageTable
-from handsay.teaching.watch import TaughtWatch
-from handsay.worker import working
-from handsay_cli.options import data_dir_from, packs_from, settings_from
-from handsay_web.app import desk_app
-from handsay_web.server import Listener
+from handsay.camera.playback import Playback
+from handsay.camera.sources import Source, open_source
+from handsay.errors import HandsayError
+from handsay.last_settings import DaemonSettings
+from handsay.watchdog import Watchdog
+from handsay_cli.daemon import assembled, doing, serving
+from handsay_cli.options import OPTIONS, data_dir_from, with_options
+from handsay_web.box import Box
 
 
 def main(arguments: Namespace) -> int:
-    settings = settings_from(arguments)
-    reading, packs = settings.reading, packs_from(arguments)
-    events, preview = Events(), Preview()
-    health = Health(events)
-    with suppress(KeyboardInterrupt), ExitStack() as stack:
-        listener = stack.enter_context(Listener(settings.web.port))
-        stack.callback(events.close)
-        stack.callback(preview.close)
-        source = stack.enter_context(open_source(settings.camera.source, health))
-
-        database = stack.enter_context(Database(data_dir_from(arguments)))
-        stack.enter_context(database.sole_daemon())
-        history = History(MessageTable(database), events, health)
-        stack.callback(history.flush)
-        conversation = Conversation(history, events, partial(compose, language=reading.language))
-
-        embedded: Memory = {}
-        taught = TaughtWatch(
-            ExampleTable(database),
-            lambda examples: open_reader(
-                **vars(reading), examples=examples, packs=packs, memory=embedded
-            ),
-            health,
-        )
-        pipeline = Pipeline(
-            open_tracker(packs), taught.current_reader(), conversation, preview, health
-        )
-        stack.enter_context(working("taught signs", partial(taught.watch, pipeline.use_reader)))
-        stack.enter_context(shining(settings.lights, events, health))
-
-        listener.serve(desk_app(history, events, health, preview))
-        print(f"The desk page is at {listener.address} (Ctrl-C stops it)")
-        pipeline.run(source)
+    with suppress(KeyboardInterrupt):
+        while True:
+            _run_until_settings_are_mended(arguments)
+    Watchdog().stopping()
     return 0
+
+
+def _run_until_settings_are_mended(arguments: Namespace) -> None:
+    """A mistake on the command line stops it, for someone is there. One in the file does not."""
+    data_dir = data_dir_from(arguments)
+    file, mended = DaemonSettings(arguments.config, data_dir), threading.Event()
+    settings = with_options(file.settings, arguments)
+    with ExitStack() as stack:
+        box = stack.enter_context(assembled(settings, data_dir, erase_old=not file.problem))
+        reader = box.health.checkup().parts["reader"]
+        if not reader.ok and any(getattr(arguments, option) for option in OPTIONS["reading"]):
+            sys.exit(1)  # Health has said why.
+        source = _source(box, arguments, stack)
+        port = stack.enter_context(serving(box))
+        if file.problem:
+            box.health.failing("settings", file.problem)
+            stack.enter_context(doing([lambda: mended.set() if file.mended() else None]))
+        else:
+            box.health.working("settings", "Read.")
+            file.keep()
+        lines = [f"The desk page is at http://127.0.0.1:{port}/ (Ctrl-C stops it)\n"]
+        lines += [f"Phones pair at {url}\n" for url in box.entrance.urls()[:1]]
+        with suppress(OSError):
+            sys.stdout.write("".join(lines))
+        Watchdog().ready()
+        box.pipeline.run(takewhile(lambda _: not mended.is_set(), source))
+
+
+def _source(box: Box, arguments: Namespace, stack: ExitStack) -> Source:
+    name, wanted = box.settings.camera.source, box.switches.camera_wanted
+    try:
+        return stack.enter_context(open_source(name, box.health, wanted, box.packs))
+    except HandsayError as error:
+        if arguments.source:
+            raise
+        box.health.failing("camera", str(error))
+        return Playback().ticks()

@@ -59,6 +59,8 @@ class Message:
     """A caregiver's."""
     retracted: bool = False
     seen_by: tuple[str, ...] = ()
+    key: str = ""
+    """Chosen by its sender, so that sending it again adds nothing."""
     saved: bool = True
 
 

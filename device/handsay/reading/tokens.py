@@ -20,6 +20,10 @@ class MotionState(StrEnum):
     MOVING = "moving"
     HOLDING = "holding"
 
+    @property
+    def hands_down(self) -> bool:
+        return self in (MotionState.ABSENT, MotionState.RESTING)
+
 
 class Kind(StrEnum):
     SIGN = "sign"

@@ -75,6 +75,12 @@ class ExampleTable:
 
         self._database.write(delete).result()
 
+    def discard(self, examples: Sequence[Example]) -> None:
+        """Removes these examples, and leaves their signs' others."""
+        statement, rows = "DELETE FROM examples WHERE name = ? AND digest = ?", map(_row, examples)
+        keys = [row[:2] for row in rows]
+        self._database.write(lambda link: link.executemany(statement, keys).rowcount).result()
+
 
 def taught_in(folder: Path) -> list[Example]:
     """The examples in a data folder. One that does not exist is not created."""

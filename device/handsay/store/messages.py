@@ -4,12 +4,14 @@ import json
 import sqlite3
 from collections.abc import Sequence
 from concurrent.futures import Future
+from typing import Any
 
 from handsay.conversation.message import Message
 from handsay.conversation.token_json import token_from_json, token_to_json
 from handsay.store.database import Database
+from handsay.store.schema import fold
 
-LARGEST_ID = 2**63 - 1
+COLUMNS = "id, sender, text, time, tokens, name, retracted, seen_by, key"
 
 
 class MessageTable:
@@ -18,35 +20,60 @@ class MessageTable:
 
     def last_id(self) -> int:
         """The highest id ever saved, even if its message is gone."""
-        with self._database.reading() as connection:
-            query = "SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = 'messages'"
-            return int(connection.execute(query).fetchone()[0])
+        return self._number("SELECT max(seq) FROM sqlite_sequence WHERE name = 'messages'")
 
-    def add(self, messages: Sequence[Message]) -> Future[None]:
-        """Adding a message again changes nothing, so a write in doubt can be repeated."""
+    def newest_between(self, earliest: float, latest: float, upto: int) -> int:
+        """The highest id, up to `upto`, whose time is in this range, or 0."""
+        query = "SELECT max(id) FROM messages WHERE id <= ? AND time BETWEEN ? AND ?"
+        return self._number(query, upto, earliest, latest)
+
+    def put(self, messages: Sequence[Message]) -> Future[None]:
+        """Adds or replaces, so a write in doubt can be repeated."""
 
         def insert(connection: sqlite3.Connection) -> None:
             connection.executemany(
-                "INSERT OR IGNORE INTO messages VALUES (?, ?, ?, ?, ?)", map(_row, messages)
+                f"REPLACE INTO messages ({COLUMNS}, folded) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                map(_row, messages),
             )
 
         return self._database.write(insert)
 
-    def page(self, limit: int, before: int | None, after: int | None) -> list[Message]:
-        """The messages nearest to `after` if it is given, or else the newest, in any order."""
-        order = "DESC" if after is None else "ASC"
+    def erase(self, first: int, last: int, most: int) -> Future[int]:
+        """Up to `most` of the messages with ids in this range. Gives how many went."""
+        chosen = "SELECT id FROM messages WHERE id BETWEEN ? AND ? LIMIT ?"
+        statement = f"DELETE FROM messages WHERE id IN ({chosen})"
+        return self._database.write(lambda c: c.execute(statement, (first, last, most)).rowcount)
+
+    def page(self, limit: int, after: int, before: int, newest: bool, text: str) -> list[Message]:
+        """Oldest first: the newest or the oldest `limit` of those in range that hold `text`."""
+        chosen = (
+            "SELECT id FROM messages INDEXED BY searched "
+            "WHERE id > ? AND id < ? AND instr(folded, ?) "
+            f"ORDER BY id {'DESC' if newest else 'ASC'} LIMIT ?"
+        )
         with self._database.reading() as connection:
             rows = connection.execute(
-                "SELECT id, sender, text, time, tokens FROM messages "
-                f"WHERE id > ? AND id < ? ORDER BY id {order} LIMIT ?",
-                (after or 0, LARGEST_ID if before is None else before, limit),
+                f"SELECT {COLUMNS} FROM messages WHERE id IN ({chosen}) ORDER BY id",
+                (after, before, fold(text), limit),
             ).fetchall()
-        return [
-            Message(key, sender, text, time, tuple(map(token_from_json, json.loads(tokens))))
-            for key, sender, text, time, tokens in rows
-        ]
+        return list(map(_message, rows))
+
+    def _number(self, query: str, *parameters: float) -> int:
+        with self._database.reading() as connection:
+            return int(connection.execute(query, parameters).fetchone()[0] or 0)
 
 
 def _row(message: Message) -> tuple[object, ...]:
     tokens = json.dumps([token_to_json(token) for token in message.tokens], ensure_ascii=False)
-    return message.id, message.sender, message.text, message.time, tokens
+    return (
+        *(message.id, message.sender, message.text, message.time, tokens, message.name),
+        *(message.retracted, json.dumps(message.seen_by), message.key, fold(message.text)),
+    )
+
+
+def _message(row: Sequence[Any]) -> Message:
+    number, sender, text, time, tokens, name, retracted, seen_by, key = row
+    signed = tuple(map(token_from_json, json.loads(tokens)))
+    return Message(
+        number, sender, text, time, signed, name, bool(retracted), tuple(json.loads(seen_by)), key
+    )

@@ -1,23 +1,26 @@
 import sqlite3
 import stat
 from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
 from appliance.running import PATIENCE_SECONDS, eventually
-from handsay.conversation.conversation import LONGEST_MESSAGE_TOKENS, Conversation
 from handsay.conversation.history import RETRY_SECONDS, History
-from handsay.conversation.message import Draft, Message
+from handsay.conversation.message import Changed, Message
 from handsay.events import BACKLOG
 from handsay.health import Checkup
-from handsay.language.sentence import compose
-from handsay.reading.tokens import Alternative, Kind, MotionState, Reading, Token
+from handsay.reading.tokens import Alternative, Kind, Token
 from handsay.store.database import FILE_NAME, Database, StoreError
 from handsay.store.messages import MessageTable
+from handsay.store.schema import MIGRATIONS
 
 HELP = Token(Kind.SIGN, "HELP", 0.0, 1.0, 0.5, False, (Alternative("SUPPORT", 0.25),), True)
 ANNA = Token(Kind.SPELLED, "ANNA", 1.0, 2.0, 0.75, True)
-MOVING, ABSENT = MotionState.MOVING, MotionState.ABSENT
 
 
 @pytest.fixture
@@ -33,39 +36,47 @@ def heard(box):
 
 
 def on_disk(box):
-    return MessageTable(box.database).page(100, None, 0)
+    return MessageTable(box.database).page(100, 0, 100, False, "")
 
 
-def test_draft_grows_and_is_saved_before_it_is_published(box, heard):
-    conversation = Conversation(box.history, box.events, compose)
-    conversation.update(Reading(MOVING, tokens=(HELP,), draft=(ANNA,)))
-    assert heard(Draft) == Draft(ABSENT)
-    assert heard(Draft) == Draft(MOVING, compose([HELP, ANNA]), (HELP,), (ANNA,))
-    assert not conversation.between_messages
-
-    conversation.update(Reading(ABSENT, tokens=(ANNA,), ended=True))
+def test_message_is_saved_before_it_is_published(box, heard):
+    box.history.add("signer", "Help(?) Anna.", (HELP, ANNA))
     message = heard(Message)
-    assert (message.text, message.tokens) == (compose([HELP, ANNA]), (HELP, ANNA))
     assert on_disk(box) == [message]
-    assert conversation.between_messages
+    assert message.tokens == (HELP, ANNA)
 
 
-def test_still_hands_and_an_empty_message_publish_nothing(box, heard):
-    conversation = Conversation(box.history, box.events, compose)
-    heard(Draft)
-    conversation.update(Reading(ABSENT))
-    conversation.update(Reading(ABSENT, ended=True))
-    box.history.flush()
-    assert heard(object, patience=0) is None
+@settings(max_examples=15, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.lists(st.tuples(st.sampled_from("aaase"), st.integers(1, 30)), max_size=40))
+def test_pages_agree_with_a_plain_list_whatever_is_added_seen_or_erased(box, monkeypatch, steps):
+    monkeypatch.setattr("handsay.conversation.history.RECENT", 5)
+    with TemporaryDirectory() as folder, Database(Path(folder)) as database:
+        history, expected = History(MessageTable(database), box.events, box.health), {}
+        for step, number in steps:
+            if step == "a":
+                expected[history.add("signer", "Text")] = ()
+            elif step == "e":
+                history.erase(number)
+                expected.pop(number, None)
+            else:
+                seen = (str(number),)
+                changed = history.amend(lambda message: replace(message, seen_by=seen))  # noqa: B023
+                expected |= {message.id: seen for message in changed}
+        history.published()
+        for source in (history, History(MessageTable(database), box.events, box.health)):
+            assert {message.id: message.seen_by for message in source.every(0)} == expected
+            assert [message.id for message in source.page(7)] == list(expected)[-7:]
 
 
-def test_signing_that_never_pauses_is_sent_in_parts(box, heard):
-    conversation = Conversation(box.history, box.events, compose)
-    for number in range(LONGEST_MESSAGE_TOKENS + 3):
-        conversation.update(
-            Reading(MOVING, tokens=(ANNA,), ended=number > LONGEST_MESSAGE_TOKENS + 1)
-        )
-    assert [len(heard(Message).tokens) for _ in range(2)] == [LONGEST_MESSAGE_TOKENS, 3]
+def test_first_schema_opens_whole(tmp_path):
+    with closing(sqlite3.connect(tmp_path / FILE_NAME)) as connection, connection:
+        for statement in MIGRATIONS[0]:
+            connection.execute(statement)
+        connection.execute("INSERT INTO messages VALUES (4, 'signer', 'ПРИВЕТ', 9.5, '[]')")
+        connection.execute("PRAGMA user_version = 1")
+    with Database(tmp_path) as database:
+        found = MessageTable(database).page(10, 0, 9, True, "привет")
+    assert found == [Message(4, "signer", "ПРИВЕТ", 9.5)]
 
 
 def test_stalled_disk_does_not_hold_a_message_back_or_lose_it(box, heard, clock):
@@ -79,7 +90,7 @@ def test_stalled_disk_does_not_hold_a_message_back_or_lose_it(box, heard, clock)
         assert not heard(Message).saved
         assert [message.saved for message in box.history.page(10)] == [False]
         assert not box.health.checkup().ok
-    assert heard(Message) == on_disk(box)[0]
+    assert heard(Changed).message == on_disk(box)[0]
     eventually(lambda: box.health.checkup().ok)
 
 
@@ -92,7 +103,7 @@ def test_messages_that_could_not_be_saved_are_saved_when_the_disk_is_back(box, h
     away.rename(box.database.path)
     clock.sleep(RETRY_SECONDS)
     box.history.publish_overdue()
-    assert [heard(Message).saved for _ in range(2)] == [True, True]
+    assert [heard(Changed).message.saved for _ in range(2)] == [True, True]
     assert [(message.id, message.text) for message in on_disk(box)] == [(1, "One"), (2, "Two")]
 
 
@@ -101,7 +112,7 @@ def test_order_survives_a_restart_with_the_clock_set_back(box):
     box.history.flush()
     later = History(MessageTable(box.database), box.events, box.health, wall_clock=lambda: 0.0)
     later.add("signer", "After")
-    later.flush()
+    later.published()
     assert [message.text for message in later.page(10)] == ["Before", "After"]
 
 

@@ -1,0 +1,1 @@
+"""Who may use the box: pairing, the PIN, the certificate and the addresses."""

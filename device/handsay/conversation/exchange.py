@@ -1,0 +1,124 @@
+"""What the two sides say to each other, and whether it was seen."""
+
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import replace
+
+from handsay.conversation.alarm import Alarm
+from handsay.conversation.alert import Tier
+from handsay.conversation.history import History
+from handsay.conversation.message import CAREGIVER, LONGEST_NAME, SIGNER, Message, Unread
+from handsay.conversation.preferences import Preferring
+from handsay.conversation.urgency import UrgentSigns
+from handsay.conversation.visits import Visits
+from handsay.conversation.wording import clean_name, clean_text
+from handsay.errors import ConflictError
+from handsay.events import Events
+from handsay.reading.tokens import Token
+
+RETRACT_SECONDS = 300.0
+"""Undo reaches a message for this long. A stray tap next morning must not take it back."""
+
+
+class Exchange:
+    """Safe on any thread. Nothing in it waits."""
+
+    def __init__(
+        self,
+        history: History,
+        alarm: Alarm,
+        visits: Visits,
+        preferring: Preferring,
+        events: Events,
+        clock: Callable[[], float] = time.monotonic,
+    ) -> None:
+        self._history, self._alarm, self._visits = history, alarm, visits
+        self._preferring, self._events, self._clock = preferring, events, clock
+        self._lock = threading.RLock()
+        self._last_said = 0, 0.0
+        """The signer's last message, and when."""
+        self.unread = False
+        self.recount()
+
+    def signed(self, text: str, tokens: tuple[Token, ...] = (), key: str = "") -> int:
+        """Its urgent signs have raised their alerts already."""
+        with self._lock:
+            self._last_said = self._history.add(SIGNER, text, tokens, key=key), self._clock()
+            self._visits.touched()
+            return self._last_said[0]
+
+    def typed(self, text: str, tier: Tier | None = None, key: str = "") -> int:
+        """Typed or tapped by the signer, who has therefore seen the screen."""
+        text = clean_text(text)
+        found = {(u.tier, u.label) for u in UrgentSigns(self._preferring.current).in_text(text)}
+        if tier:
+            graver = {each for each in found if (tier, each[0]) == (Tier.REQUEST, Tier.EMERGENCY)}
+            found = {(tier, _as_label(text)), *graver}
+        with self._lock:
+            if sent := self._sent_before(key):
+                return sent
+            for urgent in sorted(found):
+                self._alarm.raise_(*urgent)
+            self.seen(self._history.last_id)
+            return self.signed(text, key=key)
+
+    def reply(self, text: str, name: str, visit: int | None = None, key: str = "") -> int:
+        text, name = clean_text(text), clean_name(name)
+        with self._lock:
+            if not (sent := self._sent_before(key)):
+                with self._visits.answerable(visit):
+                    sent = self._history.add(CAREGIVER, text, name=name, key=key)
+                self.recount()
+            return sent
+
+    def retract(self) -> None:
+        """The signer's last message, with the requests that it raised."""
+        with self._lock:
+            last, when = self._last_said
+            if last <= self._visits.current.after_message or self._clock() - when > RETRACT_SECONDS:
+                raise ConflictError("There is nothing to undo.")
+            self._last_said = 0, 0.0
+            signs = UrgentSigns(self._preferring.current)
+            for message in self._history.amend(
+                lambda message: replace(message, retracted=True) if message.id == last else message
+            ):
+                urgent = [found for found, _ in signs.in_tokens(message.tokens)]
+                labels = [found.label for found in (*urgent, *signs.in_text(message.text))]
+                self._alarm.withdraw({*labels, _as_label(message.text)})
+
+    def seen(self, upto: int, caregiver: str | None = None) -> None:
+        """A caregiver has seen the signer's messages, or else the signer has seen the replies."""
+        sender, name = (SIGNER, caregiver) if caregiver else (CAREGIVER, SIGNER)
+        floor = 0 if caregiver else self._visits.current.after_message
+
+        def mark(message: Message) -> Message:
+            if (
+                message.sender != sender
+                or name in message.seen_by
+                or not floor < message.id <= upto
+            ):
+                return message
+            return replace(message, seen_by=(*message.seen_by, name))
+
+        with self._lock:
+            self._history.amend(mark)
+            self.recount()
+
+    def recount(self) -> None:
+        """After anything that may have changed whether a reply is waiting."""
+        with self._lock:
+            floor = self._visits.current.after_message
+            self.unread = any(
+                message.sender == CAREGIVER and message.id > floor and not message.seen_by
+                for message in self._history.recent()
+            )
+            self._events.publish(Unread(self.unread), standing=True)
+
+    def _sent_before(self, key: str) -> int:
+        return next((sent.id for sent in self._history.recent() if key and sent.key == key), 0)
+
+
+def _as_label(text: str) -> str:
+    line = " ".join(text.split())
+    return line if len(line) <= LONGEST_NAME else f"{line[: LONGEST_NAME - 1]}…"
