@@ -115,7 +115,7 @@ REFUSED = {
     "trial run: ValueError": contents(files={"shapes.tflite": b"not a network"}),
     "trial run: The pack tracker has no": contents(
         name="tracker",
-        features=trial.features_of("tracker"),
+        features=AS_SHIPPED.open("tracker").features,
         parameters=AS_SHIPPED.open("tracker").parameters,
     ),
     "failed its trial": contents(files={"rhythm.tflite": RUSSIAN.read("rhythm.tflite")}),

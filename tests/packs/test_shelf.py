@@ -13,10 +13,10 @@ from hypothesis import strategies as st
 from handsay.errors import HandsayError, PackError
 from handsay.packs import AS_SHIPPED, Shelf
 from handsay.packs.forms import load_pack, zipped
-from handsay.packs.updates import KEPT, current_shelf, roll_back
+from handsay.packs.updates import KEPT, roll_back
 from handsay.reading.spelling.speller import FEATURES, Speller
 from handsay_training.packing import make_pack
-from packs.making import flip_a_bit, snapshot
+from packs.making import archive, contents, flip_a_bit, snapshot
 
 NAME = "alphabet-ase"
 SHIPPED_VERSION = AS_SHIPPED.open(NAME).version
@@ -53,11 +53,10 @@ def test_damage_falls_back_a_version_at_a_time_and_is_reported(shelf, install):
     assert len(list(newer.parent.iterdir())) == 1
 
 
-def test_a_pack_left_from_an_older_release_is_passed_over(shelf, install, data):
-    install("2", features=FEATURES - 1)
-    assert "another release" in current_shelf(data).problems()[0]
-    assert version(shelf) == SHIPPED_VERSION
+def test_a_pack_left_from_an_older_release_is_passed_over(shelf, install):
+    archive(install("2"), contents(features=FEATURES - 1))
     assert "another release" in shelf.problems()[0]
+    assert version(shelf) == SHIPPED_VERSION
 
 
 def test_a_language_whose_only_pack_is_damaged_is_named(shelf, install):

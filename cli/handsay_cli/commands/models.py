@@ -8,7 +8,7 @@ from pathlib import Path
 from handsay.errors import HandsayError, InputError, PackError
 from handsay.packs import Pack, Shelf
 from handsay.packs.forms import load_pack, receive_pack, save_pack, zipped
-from handsay.packs.updates import current_shelf, install, roll_back
+from handsay.packs.updates import install, roll_back
 from handsay.settings import ReadingSettings
 from handsay.stages import open_reader
 from handsay.store.examples import taught_in
@@ -19,21 +19,17 @@ STANDARD_STREAM = "-"
 
 
 def main(arguments: Namespace) -> int:
-    folder, status = data_dir_from(arguments), 0
+    reading, folder, status = settings_from(arguments).reading, data_dir_from(arguments), 0
     match arguments.action:
         case "list":
-            settings_from(arguments)
-            return _list(current_shelf(folder), arguments.json)
+            return _list(Shelf(folder), arguments.json)
         case "export":
-            settings_from(arguments)
-            return _export(current_shelf(folder).open(arguments.name), arguments.file)
+            return _export(Shelf(folder).open(arguments.name), arguments.file)
         case "install":
-            reading = settings_from(arguments).reading
             status = for_each_input(arguments.files, lambda name: _install(name, folder))
         case "rollback":
-            reading = settings_from(arguments).reading
             name = roll_back(arguments.name, folder)
-            now = current_shelf(folder).usable(name)
+            now = Shelf(folder).usable(name)
             print(f"Rolled back to {_title(now[0])}." if now else f"Removed {name}.")
     if not status:
         _check_settings(reading, folder)

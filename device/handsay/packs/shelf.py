@@ -1,5 +1,6 @@
 """Which version of each pack is in use."""
 
+import json
 import logging
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -46,7 +47,7 @@ class Shelf:
     def open(self, name: str, features: int | None = None) -> Pack:
         """The newest version that is whole and was made for this version of the feature code."""
         if features is not None:
-            self.expect(name, features)
+            self._features[name] = features
         pack, problems = self._choose(name)
         if pack is None and not problems:
             there = ", ".join(self.names()) or "none"
@@ -57,10 +58,6 @@ class Shelf:
             self._reported.add(problem)
             log.warning("%s", problem)
         return pack
-
-    def expect(self, name: str, features: int) -> None:
-        """From now on, a version of `name` that was made for other feature code is passed over."""
-        self._features[name] = features
 
     def usable(self, name: str) -> list[Pack]:
         """The version in use, and those that a rollback would reach."""
@@ -110,7 +107,8 @@ class Shelf:
             pack = load_pack(path)
             if pack.name != name:
                 raise PackError(f"{path} is damaged: it calls itself {pack.name}.")
-            pack.require_features(self._features.get(name, pack.features))
+            if (features := self._features.get(name, _usual_features(name))) is not None:
+                pack.require_features(features)
         except PackError as error:
             advice = f"Install it again, or run `handsay models rollback {name}`."
             if self.is_shipped(path):
@@ -138,6 +136,14 @@ def has_pack(name: str, root: Path = SHIPPED) -> bool:
 def open_pack(name: str, features: int, root: Path = SHIPPED) -> Pack:
     """From one folder of packs, whatever is installed."""
     return Shelf(folders=[root]).open(name, features)
+
+
+def _usual_features(name: str) -> int | None:
+    """Until a stage asks for the pack, the shipped ones of its kind show what it will want."""
+    for path in SHIPPED.glob(f"{name.partition('-')[0]}*/{MANIFEST}"):
+        with suppress(OSError, ValueError, KeyError, TypeError):
+            return int(json.loads(path.read_bytes())["features"])
+    return None
 
 
 def _is_pack(path: Path) -> bool:

@@ -34,7 +34,7 @@ FRAME_SECONDS = 0.1
 
 def run_once(pack: Pack) -> None:
     """Raises `PackError` unless the stage that it is for can work with it."""
-    pack.require_features(features_of(pack.name))
+    pack.require_features(_kind(pack.name).features)
     failed = f"The pack {pack.name} {pack.version} failed its trial run"
     try:
         trial = subprocess.run(
@@ -49,11 +49,6 @@ def run_once(pack: Pack) -> None:
         said = trial.stderr.decode(errors="replace").strip().rpartition("\n")[2][:200]
         reason = said if trial.returncode > 0 else "it crashed"
         raise PackError(f"{failed}: {reason.rstrip('.')}.")
-
-
-def features_of(name: str) -> int:
-    """The version of the feature code that this release has for a pack of that name."""
-    return _kind(name).features
 
 
 def _track(pack: Pack) -> None:

@@ -3,7 +3,7 @@
 import fcntl
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 from handsay.errors import HandsayError, PackError
@@ -11,19 +11,10 @@ from handsay.packs.forms import load_pack, save_pack
 from handsay.packs.installed import FOLDER, Installed, installed_in
 from handsay.packs.pack import Pack
 from handsay.packs.shelf import Shelf
-from handsay.packs.trial import features_of, run_once
+from handsay.packs.trial import run_once
 
 KEPT = 5
 """Installed versions of each pack. The shipped one is always there behind them."""
-
-
-def current_shelf(data_dir: Path) -> Shelf:
-    """A shelf that knows, before any stage is opened, which packs are for another release."""
-    shelf = Shelf(data_dir)
-    for name in shelf.names():
-        with suppress(PackError):  # A later release may have left a kind that this one lacks.
-            shelf.expect(name, features_of(name))
-    return shelf
 
 
 def install(pack: Pack, data_dir: Path) -> bool:
