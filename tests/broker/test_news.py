@@ -9,12 +9,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from handsay.broker.inbox import MOST_A_MINUTE, Inbox
+from handsay.broker.inbox import MOST_AT_ONCE, Inbox
 from handsay.broker.outbox import MOST_MESSAGES, REPEAT_SECONDS, STALE_SECONDS, Outbox
 from handsay.broker.topics import Topics
 from handsay.conversation.alert import Alert, Alerts, AlertState, Tier
 from handsay.conversation.message import CAREGIVER, SIGNER, Changed, Erased, Message
-from handsay.errors import InputError
+from handsay.errors import InputError, TooSoonError
 
 CHOKING = Alert(3, Tier.EMERGENCY, "CHOKE", AlertState.OPEN, 100.0)
 TOILET = Alert(4, Tier.REQUEST, "TOILET", AlertState.OPEN, 101.0)
@@ -128,14 +128,14 @@ def test_any_reply_is_taken_as_text_or_refused(payload):
 def test_flood_of_replies_is_cut_short_and_does_not_stop_an_acknowledgement(clock):
     taken = []
     inbox = Inbox(lambda text, _: taken.append(text), lambda id, _: taken.append(id), clock)
-    for _ in range(MOST_A_MINUTE):
+    for _ in range(MOST_AT_ONCE):
         inbox.receive("reply", b"Hi", False)
-    with pytest.raises(InputError, match="in a minute"):
+    with pytest.raises(TooSoonError):
         inbox.receive("reply", b"Hi", False)
     inbox.receive("acknowledge", b'{"id": 3}', False)
-    clock.sleep(60)
+    clock.sleep(1)
     inbox.receive("reply", b"Again", False)
-    assert taken == ["Hi"] * MOST_A_MINUTE + [3, "Again"]
+    assert taken == ["Hi"] * MOST_AT_ONCE + [3, "Again"]
 
 
 @given(st.text(min_size=1, max_size=64))

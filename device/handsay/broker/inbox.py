@@ -1,13 +1,13 @@
 """Replies and acknowledgements that arrive from the broker."""
 
 import time
-from collections import deque
 from collections.abc import Callable
 from typing import Annotated
 
 from annotated_types import Interval, Len
 from pydantic import BaseModel, ConfigDict, ValidationError
 
+from handsay.access.allowance import Allowance
 from handsay.conversation.message import LONGEST_NAME, LONGEST_TEXT
 from handsay.errors import InputError
 
@@ -16,7 +16,7 @@ Reply = Callable[[str, str], object]
 Acknowledge = Callable[[int | None, str], object]
 """Takes the alert's id, or None for all, and the caregiver's name."""
 
-MOST_A_MINUTE = 30
+MOST_AT_ONCE, MOST_A_SECOND = 30, 1
 """Of each kind, so that a flood of replies keeps nobody from acknowledging."""
 SHAPES = {
     "reply": f'up to {LONGEST_TEXT:,} characters of UTF-8, or {{"text": "…", "name": "…"}}',
@@ -42,19 +42,14 @@ class Inbox:
     def __init__(
         self, reply: Reply, acknowledge: Acknowledge, clock: Callable[[], float] = time.monotonic
     ) -> None:
-        self._reply, self._acknowledge, self._clock = reply, acknowledge, clock
-        self._times: dict[str, deque[float]] = {
-            leaf: deque(maxlen=MOST_A_MINUTE) for leaf in SHAPES
-        }
+        self._reply, self._acknowledge = reply, acknowledge
+        self._allowance = Allowance(MOST_AT_ONCE, MOST_A_SECOND, clock)
 
     def receive(self, leaf: str, payload: bytes, retained: bool) -> None:
         """Raises a HandsayError if it is refused. No error quotes the payload."""
         if retained:
             raise InputError("It would repeat at every connection. Send it without `retain`.")
-        times, now = self._times[leaf], self._clock()
-        if len(times) == MOST_A_MINUTE and now - times[0] < 60:
-            raise InputError(f"That is over {MOST_A_MINUTE} in a minute. Wait, and send it again.")
-        times.append(now)
+        self._allowance.spend(leaf)
         try:
             command = _parsed(leaf, payload)
         except (ValidationError, UnicodeDecodeError):

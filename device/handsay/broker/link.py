@@ -164,6 +164,6 @@ class Link:
             self._unknown |= message.payload == ONLINE.encode()
             return
         try:
-            self._inbox.receive(leaf, message.payload, message.retain)
+            self._inbox.receive(leaf, bytes(message.payload), message.retain)
         except HandsayError as error:
             self._outbox.refuse(leaf, str(error))

@@ -23,6 +23,8 @@ HEADING = 0.5
 """And of the way that its fingertips are moving, which keeps small taps and nods in step."""
 STILL_FACES = 0.03
 """Movement in one moment that is no more than jitter."""
+OTHER_HAND = 0.4
+"""The second hand's share of the distance between two moments with two hands."""
 ONE_HAND_MORE = 0.3
 """The distance between a moment with two hands and a moment with one."""
 STEP_COSTS = (0.06, 0.0, 0.04, 0.15)
@@ -82,7 +84,7 @@ def align(performances: Sequence[Performance]) -> Alignment:
     features = _features(ways)
     totals, paths = _warp(_distances(features[:, 0], features))
     model, other = np.indices(totals.shape[:2])
-    way = totals.argmin(axis=-1)
+    way: NDArray[np.intp] = np.asarray(totals.argmin(axis=-1))
     moments = paths[model, other, way]
     aligned = ways[other[..., None], way[..., None], moments]
     return Alignment(totals.min(axis=-1) / MOMENTS, moments, aligned)
@@ -110,7 +112,8 @@ def _distances(models: Floats, others: Floats) -> Floats:
     lead, other = by_hand
     differ = np.isnan(models[:, None, None, 0, 1, 0]) != np.isnan(others[None, :, :, 0, 1, 0])
     alone = lead + ONE_HAND_MORE * differ[..., None, None]
-    return np.where(np.isnan(other), alone, 0.6 * lead + 0.4 * other).astype(np.float32)
+    both: Floats = np.where(np.isnan(other), alone, (1 - OTHER_HAND) * lead + OTHER_HAND * other)
+    return both.astype(np.float32)
 
 
 def _warp(costs: Floats) -> tuple[Floats, NDArray[np.intp]]:

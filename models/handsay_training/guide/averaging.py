@@ -17,7 +17,7 @@ FEWEST_SIGNERS = 2
 SAME_VARIANT = 0.88
 """Performances further apart than this are different signs for one word, and are not mixed."""
 NEARLY = 1.3
-"""But a pair this close will do, since tracking errors alone can part two of one variant."""
+"""But a sign's nearest two will do if they are this close: tracking errors alone can part them."""
 SAME_VIDEO = 0.12
 """Closer than this, it is one video filed under two signers."""
 UNSEEN_COST = 0.3

@@ -15,7 +15,7 @@ def guide_figures(folder: Path) -> dict[str, str]:
     packs = Shelf.over(folder)
     movements = open_movements(packs, "ase")
     strangers = make_takes(load_clips("signs/dev/wlasl-*.npz"))
-    figures = {}
+    figures: dict[str, str] = {}
     for vocabulary in ("everyday", "all"):
         recogniser = open_recogniser(vocabulary=vocabulary, packs=packs)
         labels = [label for label in recogniser.labels.values() if label in movements]
