@@ -1,6 +1,7 @@
 """Upright frames from a video or a photo, with the file's own timing."""
 
 import math
+import os
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from pathlib import Path
@@ -60,9 +61,10 @@ class Video:
                     av.open(file, "r", options=ONE_LOCAL_FILE | SIZE_LIMIT, **ANY_TAGS)
                 )
             except (av.FFmpegError, OSError) as error:
-                raise InputError(
-                    f"{path} is not a video, a photo or a recording, or it is damaged."
-                ) from error
+                problem = "is not a video, a photo or a recording, or it is damaged"
+                if os.pread(file.fileno(), 4, 4) == b"ftyp":
+                    problem = "is damaged, or ends before its MP4 index. Copy it again"
+                raise InputError(f"{path} {problem}.") from error
             self._stream = self._picture_stream()
             self._resources = stack.pop_all()
         self._is_photo = self._container.format.name in PHOTO_FORMATS
@@ -142,19 +144,20 @@ class Video:
 
     def _packets(self) -> Iterator[Packet]:
         """The picture stream's packets, and last an empty one that drains the decoder."""
-        ends_at = None
+        ends_at, cut_short = None, False
         try:
             for packet in self._container.demux():  # The stated length may be the sound's.
                 if packet.pts is not None and packet.time_base is not None:
                     end = (packet.pts + (packet.duration or 0)) * float(packet.time_base)
                     ends_at = max(ends_at or 0.0, end)
+                cut_short = packet.is_corrupt if packet.size else cut_short
                 if packet.stream is self._stream:
                     yield packet
         except (av.FFmpegError, OSError):
-            self.damaged = True
+            cut_short = True
         starts_at = min(self._container.start_time or 0, 0) / av.time_base
-        if ends_at is not None and self.seconds - (ends_at - starts_at) > MISSING_SECONDS:
-            self.damaged = True
+        missing = 0.0 if ends_at is None else self.seconds - (ends_at - starts_at)
+        self.damaged |= cut_short or missing > MISSING_SECONDS
 
     def _needed(self, packets: Iterable[Packet]) -> Iterator[Packet]:
         """Drops each run from one key frame to the next that ends before the wanted time.

@@ -31,11 +31,12 @@ def eaf(transcript: Transcript, media: Path, folder: Path) -> str:
     )
     header = SubElement(document, "HEADER", MEDIA_FILE="", TIME_UNITS="milliseconds")
     if not is_recording(media):
+        relative = quote(os.fsencode(os.path.relpath(media.resolve(), folder.resolve())))
         SubElement(
             header,
             "MEDIA_DESCRIPTOR",
             MEDIA_URL=media.resolve().as_uri(),
-            RELATIVE_MEDIA_URL="./" + quote(os.fsencode(os.path.relpath(media, folder))),
+            RELATIVE_MEDIA_URL=relative if relative.startswith("../") else f"./{relative}",
             MIME_TYPE=mimetypes.guess_type(f"a{media.suffix}")[0] or "video/*",
         )
     glosses = [(token.start, token.end, _gloss(token)) for token in transcript.tokens]

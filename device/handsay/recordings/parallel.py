@@ -1,5 +1,6 @@
 """Works on many files at once, each in a process of its own."""
 
+import gc
 import importlib
 import logging
 import multiprocessing
@@ -8,11 +9,13 @@ import signal
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from multiprocessing.connection import Connection, wait
 from typing import Any, Generic, TypeVar
+
+import cv2
 
 from handsay.errors import HandsayError, InputError
 from handsay.recordings.inputs import Progress
@@ -26,6 +29,8 @@ Watcher = Callable[[int, float, float], None]
 log = logging.getLogger(__name__)
 
 REPORT_SECONDS = 0.2
+STOP_SECONDS = 5.0
+"""A worker has this long to remove what it was writing."""
 STOP_SIGNALS = {signal.SIGINT, signal.SIGTERM}
 
 
@@ -92,19 +97,13 @@ class _Workers(Generic[Result]):
         with suppress(_NotQuick):
             self._ready[position] = _outcome(self._work, name, _give_up)
             return
-        importlib.import_module("handsay.camera.video")  # Once, and not again in each worker.
         ours, theirs = multiprocessing.Pipe(duplex=False)
         process = multiprocessing.get_context("fork").Process(
             target=_serve, args=(self._work, name, theirs, [ours, *self._running])
         )
-        # Held back until there is a record of the worker, and it is ready for them.
-        signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)
-        try:
-            with theirs:
-                process.start()
+        with theirs, _ready_to_fork():
+            process.start()
             self._running[ours] = _Worker(position, process)
-        finally:
-            signal.pthread_sigmask(signal.SIG_UNBLOCK, STOP_SIGNALS)
 
     def _receive(self, pipe: Any) -> None:
         position = self._running[pipe].position
@@ -127,7 +126,25 @@ class _Workers(Generic[Result]):
 
     def _retire(self, pipe: Any) -> None:
         pipe.close()
-        self._running.pop(pipe).process.join()
+        process = self._running.pop(pipe).process
+        process.join(STOP_SECONDS)
+        process.kill()
+        process.join()
+
+
+@contextmanager
+def _ready_to_fork() -> Iterator[None]:
+    """A worker has none of this process's threads, and would wait for ever if it stopped one."""
+    importlib.import_module("handsay.camera.video")  # Once, and not again in each worker.
+    cv2.setNumThreads(1)
+    gc.freeze()  # Garbage can own threads: FFmpeg's scaler does.
+    # Held back until there is a record of the worker, and it is ready for them.
+    signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)
+    try:
+        yield
+    finally:
+        gc.unfreeze()
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, STOP_SIGNALS)
 
 
 class _Relay(logging.Handler):

@@ -118,7 +118,10 @@ class Search:
         stretches = _stretches(footage)
 
         def index(number: int) -> dict[str, Any]:
-            return self._index(next(one for one in stretches if one.number == number))
+            for stretch in stretches:
+                if stretch.number == number:
+                    return self._index(stretch)
+            raise InputError(f"{name} changed while it was being read. Try again.")
 
         hits: list[Found] = []
         for number in count():

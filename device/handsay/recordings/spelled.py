@@ -23,7 +23,7 @@ from handsay.recordings.npz import Arrays
 
 START, GAIN = -2.0, 1.3
 """Log-odds that a word is at some place, and what each letter that fits perfectly adds to them."""
-MISREAD, UNSEEN, DOUBLE_UNSEEN = 0.01, 0.05, 0.25
+MISREAD, UNSEEN, DOUBLE_UNSEEN = 0.01, 0.05, 0.5
 """The chance that a letter looks like another, that it leaves no hold, and that a double does."""
 STRAY = 0.05
 """The chance that a clear hold inside a word, or right beside it, is none of its letters."""
@@ -34,14 +34,18 @@ PAUSE_SECONDS = (0.3, 1.5)
 
 
 def index_letters(landmarks: Iterable[Landmarks], speller: Speller) -> dict[str, Any]:
-    """For each hold: its span, each symbol's chance, and whether it is a letter, and a first."""
+    """For each hold: its span, each symbol's chance, and how it may belong to a word."""
     holds = [hold for letter in _letters(landmarks, speller) for hold in (*letter.faint, letter)]
     rests = [(hold.pause.end - hold.pause.start, hold.pause.away_seconds) for hold in holds]
     pause, away = np.reshape(rests, (-1, 2)).T
+    fresh = np.array([hold.fresh for hold in holds], np.float32)
+    # The hand that draws J or Z is often held first, and that is no letter of its own.
+    before_stroke = np.roll([hold.drawn for hold in holds], -1)
     return {
         "spans": np.reshape([(hold.start, hold.end) for hold in holds], (-1, 2)),
         "evidence": np.array([hold.evidence for hold in holds], np.float16),
-        "fresh": np.array([hold.fresh for hold in holds], np.float32),
+        "fresh": fresh,
+        "stray": np.where(before_stroke, 1, 1 - fresh * (1 - STRAY)),
         "parted": np.where(away >= AWAY_SECONDS, 1, np.interp(pause, PAUSE_SECONDS, (0, 1))),
     }
 
@@ -78,7 +82,7 @@ def _aligned(
     """For each hold, the log-odds of the best alignment that ends on it, and where that began."""
     fresh, parted = index["fresh"], index["parted"]
     evidence, places = index["evidence"].astype(np.float32), np.arange(len(fresh))
-    stray, joined = np.log1p(-fresh * (1 - STRAY)), np.log1p(-parted * (1 - MISREAD**2))
+    stray, joined = np.log(index["stray"]), np.log1p(-parted * (1 - MISREAD**2))
     # A letter close before or after it suggests that it is only part of a longer word.
     opens = START + np.append(0, stray[:-1] * (1 - parted[1:]))
     closes = np.append(stray[1:] * (1 - parted[1:]), 0)

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from appliance.footage import circling
 from handsay.errors import HandsayError, InputError
 from handsay.files import replacing
-from handsay.recordings.npz import read_recording, write_recording
+from handsay.recordings.npz import open_recording, read_recording, write_pieces, write_recording
 
 PLAIN = {"time": np.arange(3.0), "hands": np.zeros((3, 2, 21, 3)), "head": np.ones((3, 3))}
 
@@ -20,6 +20,16 @@ def saved(folder, **changes):
 def test_recording_comes_back_as_it_was_written(tmp_path):
     write_recording(tmp_path / "a.npz", circling())
     np.testing.assert_equal(vars(read_recording(tmp_path / "a.npz")), vars(circling()))
+
+
+@pytest.mark.parametrize("order", "CF")
+def test_recording_is_the_same_read_and_written_in_pieces(tmp_path, order):
+    arrays = {name: np.asarray(array, order=order) for name, array in vars(circling()).items()}
+    with open_recording(saved(tmp_path, **arrays), piece_frames=7) as (pieces, last):
+        write_pieces(tmp_path / "b.npz", pieces)
+    np.testing.assert_equal(dict(np.load(tmp_path / "b.npz")), arrays | {"format": 1})
+    assert last == arrays["time"][-1]
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["a.npz", "b.npz"]
 
 
 @pytest.mark.parametrize("kind", ["f2", "f4", "f8", ">f4", np.longdouble])

@@ -9,13 +9,18 @@ import numpy as np
 import pytest
 
 from appliance.footage import corners, write_video
-from handsay.camera.video import WORKING_PIXELS, Video
+from handsay.camera.video import BACKDROP, WORKING_PIXELS, Video
 from handsay.errors import InputError
+from handsay.recordings.inputs import open_frames
+from recordings.making import ffmpeg
+
+COUNTER = ("-f", "lavfi", "-i", "testsrc=64x64:rate=10,format=yuv420p")
+"""No two of its frames are alike."""
 
 
 def frames_of(path):
-    with Video(path) as video:
-        return list(video)
+    with open_frames(path) as (frames, _):
+        return list(frames)
 
 
 def assert_looks_like(pixels, expected):
@@ -96,7 +101,7 @@ def test_picture_over_the_limit_is_refused(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("name", "options"), [("cut.mp4", {"movflags": "faststart"}), ("cut.mkv", {})]
+    ("name", "options"), [("cut.mp4", {"movflags": "faststart"}), ("cut.mkv", {}), ("cut.avi", {})]
 )
 def test_video_that_ends_early_gives_what_it_has_and_says_so(tmp_path, caplog, name, options):
     noise = np.random.default_rng(0).integers(0, 255, (40, 48, 64, 3), np.uint8)
@@ -104,6 +109,59 @@ def test_video_that_ends_early_gives_what_it_has_and_says_so(tmp_path, caplog, n
     os.truncate(path, path.stat().st_size // 2)
     assert 10 < len(frames_of(path)) < 30
     assert "ends early" in caplog.text
+
+
+def test_mp4_that_lost_its_index_says_so(tmp_path):
+    path = write_video(tmp_path / "cut.mp4", [corners()] * 40)
+    os.truncate(path, path.read_bytes().index(b"moov") - 20)
+    with pytest.raises(InputError, match="ends before its MP4 index"):
+        frames_of(path)
+
+
+def test_what_a_transparent_pixel_hides_stays_hidden(tmp_path):
+    alpha = np.zeros((48, 64, 1), np.uint8)
+    alpha[:, :32] = 255
+    cv2.imwrite("photo.png", np.concatenate([corners()[..., ::-1], alpha], axis=2))
+    expected = np.where(alpha, corners(), BACKDROP)
+    np.testing.assert_equal(frames_of(tmp_path / "photo.png")[0].pixels, expected)
+
+
+def test_repeated_timestamp_shifts_no_later_frame(tmp_path):
+    ffmpeg(*COUNTER, "-frames:v", 8, "-bf", 0, "even.mkv")
+    ffmpeg("-i", "even.mkv", "-c", "copy", "-bsf:v", r"setts=ts=TS-100*eq(N\,3)", "twice.mkv")
+    times = [frame.time for frame in frames_of(tmp_path / "twice.mkv")]
+    assert (np.diff(times) > 0).all()
+    assert times[3] < 0.3
+    assert times[4:] == pytest.approx([0.4, 0.5, 0.6, 0.7])
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("closed.mp4", "-g 12"),
+        ("open.mkv", "-x264-params keyint=12:open-gop=1:b-adapt=0"),
+        ("hevc.mp4", "-c:v libx265 -x265-params keyint=12:log-level=0:pools=none"),
+        ("one key frame.webm", "-c:v libvpx -g 999"),
+        ("reordered.avi", "-c:v libx264 -g 12 -b_strategy 0"),
+        ("joined.ts", "-c:v libx264 -g 12"),
+        ("untimed.h264", "-g 12"),
+    ],
+)
+def test_skipping_gives_the_same_frames_at_the_same_times(tmp_path, name, options):
+    path = ffmpeg(*COUNTER, "-t", 8, *options.split(), tmp_path / name)
+    if name == "joined.ts":
+        path.write_bytes(path.read_bytes() * 3)
+    every = frames_of(path)
+    assert [frame.time for frame in every] == pytest.approx(np.arange(len(every)) / 10, abs=0.002)
+    with Video(path) as video:
+        frames = iter(video)
+        for wanted in (every[number] for number in (25, 26, 62, -1)):
+            video.skip_to(wanted.time)
+            frame = next(frames)
+            assert frame.time == wanted.time
+            np.testing.assert_equal(frame.pixels, wanted.pixels)
+        assert not list(frames)
+        assert not video.damaged
 
 
 def test_sound_alone_is_refused(tmp_path):
