@@ -1,25 +1,19 @@
-// The desk page: connects each stream to the part of the page that shows it.
+// The desk page. Each module looks after its own part of it.
 
-import { showDraft, showSent } from "./draft.js";
-import { loadMessages, showMessage } from "./messages.js";
-import { clearPreview, showView } from "./preview.js";
-import { showConnection, showHealth, showLamp } from "./status.js";
-import { follow } from "./stream.js";
+import "./awake.js";
+import "./desk/alerts.js";
+import "./desk/board.js";
+import "./desk/controls.js";
+import "./desk/guide.js";
+import "./desk/keyboard.js";
+import "./desk/lesson.js";
+import "./desk/owner.js";
+import "./desk/preview.js";
+import "./desk/stage.js";
+import "./desk/status.js";
+import "./desk/visit.js";
+import "./editor.js";
+import { connect } from "./live.js";
 
-follow("/api/events", {
-  events: {
-    draft: showDraft,
-    lamp: showLamp,
-    health: showHealth,
-    message(message) {
-      if (showMessage(message)) showSent(message);
-    },
-  },
-  async opened() {
-    await loadMessages();
-    showConnection("live");
-  },
-  lost: () => showConnection("lost"),
-});
-
-follow("/api/preview", { events: { view: showView }, lost: clearPreview });
+// A browser allows six connections to the box, and each desk page takes two: a hidden one rests.
+connect(() => !document.hidden);

@@ -1,9 +1,10 @@
-// Server-sent events that notice silence, reconnect, and rest while the page is hidden.
+// Server-sent events that notice silence and reconnect.
 
 const SILENT_MS = 3500; // The server sends something every second.
 const RETRY_MS = 1000;
 
-export function follow(url, { events, opened = () => {}, lost }) {
+// Open while `wanted()`. Gives a function to call when that may have changed.
+export function follow(url, { names, heard, lost, wanted }) {
   let source, timer;
 
   function after(delay, action) {
@@ -19,21 +20,27 @@ export function follow(url, { events, opened = () => {}, lost }) {
 
   function connect() {
     source?.close();
+    source = null;
     clearTimeout(timer);
-    if (document.hidden) return;
+    if (!wanted()) return;
     source = new EventSource(url);
-    source.onopen = () => Promise.resolve(opened()).catch(fail);
     source.onerror = fail;
-    for (const [name, show] of Object.entries(events)) {
+    for (const name of names) {
       source.addEventListener(name, (event) => {
         after(SILENT_MS, fail);
-        show(JSON.parse(event.data));
+        heard(name, JSON.parse(event.data));
       });
     }
     after(SILENT_MS, fail);
   }
 
-  document.addEventListener("visibilitychange", connect);
+  function reconsider() {
+    if (wanted() !== Boolean(source)) connect();
+  }
+
+  // iOS ends a sleeping page's stream without an error, so one that looks open is not trusted.
+  document.addEventListener("visibilitychange", () => (document.hidden ? reconsider() : connect()));
   window.addEventListener("pageshow", (event) => event.persisted && connect());
   connect();
+  return reconsider;
 }

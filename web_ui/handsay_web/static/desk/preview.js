@@ -1,6 +1,10 @@
 // The mirror: the camera's picture with each hand's skeleton and box, and a box round the face.
 
-const HEIGHT = 720;
+import { live, on } from "../live.js";
+import { follow } from "../stream.js";
+import "../views.js";
+
+const HEIGHT = 480;
 const USUAL_ASPECT = 4 / 3;
 const WIDE_ASPECT = 16 / 9;
 const FINGERS = [
@@ -80,7 +84,7 @@ function decoded(jpeg) {
   return createImageBitmap(new Blob([bytes], { type: "image/jpeg" }));
 }
 
-export async function showView({ jpeg, hands, head }) {
+async function showView({ jpeg, hands, head }) {
   if (drawing) return; // A slow screen drops pictures and does not lag.
   drawing = true;
   try {
@@ -92,6 +96,11 @@ export async function showView({ jpeg, hands, head }) {
   }
 }
 
-export function clearPreview() {
-  draw(null, [], null);
-}
+// The box encodes pictures only while someone is watching.
+const reconsider = follow("/api/preview", {
+  names: ["view"],
+  heard: (_, view) => showView(view),
+  lost: () => draw(null, [], null),
+  wanted: () => !document.hidden && live.view === "talk",
+});
+on("view", reconsider);
