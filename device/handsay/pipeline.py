@@ -34,13 +34,13 @@ class Pipeline:
 
     def run(self, source: Iterable[Frame | Landmarks]) -> None:
         for seen in source:
-            self._apply_commands()
             view = self._look(seen)
             pose = self._body.follow(view.landmarks)
             self._desk.attend(view, pose, self._stages.read(pose))
             self._preview.show(view)
             self._health.loop_turned(isinstance(seen, Landmarks) or seen.pixels is not None)
             self._watchdog.feed()
+            self._apply_commands()
 
     def ask(self, command: Callable[[Desk], Result]) -> Result:
         """From another thread: runs the command between two frames, and waits for it."""

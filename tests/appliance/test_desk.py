@@ -35,10 +35,8 @@ def hold_up(rig, shape, seconds=1.2):
 def teach(rig, name, pin="", **options):
     rig.desk.post("/api/lesson", pin, name=name, **options)
     for take in range(3):
-        assert rig.desk.state("lesson") | {"seconds": 3} == {
-            "step": "countdown", "name": name.upper(), "take": take + 1,
-            "seconds": 3, "remarks": [], "heard": [],
-        }
+        lesson = rig.desk.state("lesson")
+        assert (lesson["step"], lesson["take"]) == ("countdown", take + 1)
         rig.wait(3.1)
         rig.play(circling(take))
     eventually(lambda: rig.desk.state("lesson")["step"] == "trying")

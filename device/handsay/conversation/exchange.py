@@ -45,7 +45,6 @@ class Exchange:
         """Its urgent signs have raised their alerts already."""
         with self._lock:
             self._last_said = self._history.add(SIGNER, text, tokens, key=key), self._clock()
-            self._visits.touched()
             return self._last_said[0]
 
     def typed(self, text: str, tier: Tier | None = None, key: str = "") -> int:
@@ -60,6 +59,7 @@ class Exchange:
                 return sent
             for urgent in sorted(found):
                 self._alarm.raise_(*urgent)
+            self._visits.touched()
             self.seen(self._history.last_id)
             return self.signed(text, key=key)
 
