@@ -12,6 +12,8 @@ from handsay.conversation.preferences import Preferences
 from handsay.conversation.urgency import UrgencyWatch, UrgentSigns
 from handsay.reading.tokens import Alternative, Kind, MotionState, Token
 from handsay.settings import LightSettings, Settings
+from handsay_training.alerts import AlertEvaluation
+from handsay_training.corpus import load_clips
 
 SIGNS = UrgentSigns(Preferences())
 
@@ -175,3 +177,11 @@ def test_flood_of_requests_does_not_push_out_an_emergency(rig):
         rig.desk.post("/api/messages", text=f"Need {number}", alert="request")
     alerts = rig.desk.alerts()
     assert (len(alerts), alerts[0], alerts[-1][0]) == (50, ("CALL", "open"), "Need 59")
+
+
+def test_strangers_urgent_signs_raise_alerts_and_gestures_do_not(datasets):
+    evaluation = AlertEvaluation()
+    urgent = evaluation.signs(urgent=True)
+    at_once, after_asking, _ = evaluation.raising(urgent)
+    assert at_once + after_asking >= 0.7 * len(urgent)
+    assert evaluation.raising(load_clips("not-signing/gestures.npz"))[0] == 0
