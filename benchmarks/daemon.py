@@ -4,67 +4,11 @@ python benchmarks/daemon.py [SOURCE] [--seconds N] [--starts N]
 """
 
 import argparse
-import http.client
-import json
-import os
-import re
 import statistics
-import subprocess
-import sys
-import tempfile
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass
-from pathlib import Path
 
-
-@dataclass(frozen=True)
-class Daemon:
-    pid: int
-    port: int
-
-    def get(self, path: str) -> http.client.HTTPResponse:
-        connection = http.client.HTTPConnection("127.0.0.1", self.port)
-        connection.request("GET", path, headers={"Connection": "close"})
-        return connection.getresponse()
-
-    def frames(self) -> int:
-        return int(json.load(self.get("/api/health"))["frames"])
-
-    def cpu_seconds(self) -> float:
-        """Over all threads."""
-        fields = Path(f"/proc/{self.pid}/stat").read_text().rpartition(")")[2].split()
-        return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
-
-    def megabytes(self, name: str) -> float:
-        status = Path(f"/proc/{self.pid}/status").read_text()
-        return int(status.partition(f"{name}:")[2].split()[0]) * 1024 / 1e6
-
-    def watch(self, path: str) -> None:
-        with suppress(OSError, http.client.HTTPException):
-            for _ in self.get(path):
-                pass
-
-
-@contextmanager
-def started(source: str) -> Iterator[Daemon]:
-    """Returns once the first frame has been through every stage."""
-    with tempfile.TemporaryDirectory() as folder:
-        command = [str(Path(sys.executable).with_name("handsay")), "run", "--source", source]
-        command += ["--port", "0", "--data-dir", folder, "--config", os.devnull]
-        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-            try:
-                port = re.search(r":(\d+)/", process.stdout.readline() if process.stdout else "")
-                if not port:
-                    sys.exit("The daemon did not start.")
-                daemon = Daemon(process.pid, int(port[1]))
-                while not daemon.frames():
-                    time.sleep(0.01)
-                yield daemon
-            finally:
-                process.terminate()
+from driving import started
 
 
 def measure_starts(source: str, starts: int) -> None:
@@ -83,7 +27,7 @@ def measure_starts(source: str, starts: int) -> None:
 def measure_running(source: str, seconds: float, streams: list[str]) -> None:
     with started(source) as daemon:
         for path in streams:
-            threading.Thread(target=daemon.watch, args=(path,), daemon=True).start()
+            threading.Thread(target=daemon.desk.watch, args=(path,), daemon=True).start()
         frames, cpu = daemon.frames(), daemon.cpu_seconds()
         time.sleep(seconds)
         frames, cpu = daemon.frames() - frames, daemon.cpu_seconds() - cpu

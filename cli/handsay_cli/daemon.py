@@ -78,8 +78,10 @@ def assembled(
         supply.refresh()
         stack.enter_context(working("supply", supply.watch))
         stack.callback(supply.close)
-        known = {"language": reading.language, "vocabulary": reading.vocabulary, "packs": packs}
-        tutor = Tutor(examples, preferring, partial(review_examples, **known), supply.refresh)
+        review = partial(
+            review_examples, language=reading.language, vocabulary=reading.vocabulary, packs=packs
+        )
+        tutor = Tutor(examples, preferring, review, supply.refresh)
         stack.callback(tutor.close)
 
         switches = Switches(reading.mode, state, events, supply.want_mode)

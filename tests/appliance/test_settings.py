@@ -78,6 +78,6 @@ def test_manual_shows_every_setting_at_its_default(pytestconfig):
     manual = (pytestconfig.rootpath / "docs/settings.md").read_text()
     example = re.search(r"```toml\n(.*?)```", manual, re.DOTALL)[1]
     assert load_settings(written(example)) == Settings()
-    assert re.findall(r"^(\w+) =", example, re.MULTILINE) == [
+    assert re.findall(r"^(?:# )?(\w+) =", example, re.MULTILINE) == [
         key for section in asdict(Settings()).values() for key in section
     ]

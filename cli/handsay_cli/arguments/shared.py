@@ -30,7 +30,9 @@ def add_reading_options(command: ArgumentParser) -> None:
 
 
 def add_language_options(command: ArgumentParser) -> None:
-    command.add_argument("--language", metavar="ase|rsl", help="default: ase, which is ASL")
+    command.add_argument(
+        "--language", metavar="ase|rsl", help="or any installed; default: ase (ASL)"
+    )
     command.add_argument(
         "--vocabulary",
         metavar="everyday|all|taught|FILE",
