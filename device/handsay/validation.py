@@ -1,6 +1,5 @@
 """Turns a table of plain values into a dataclass, or says in one line what is wrong with it."""
 
-import functools
 import json
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
@@ -29,18 +28,10 @@ def explain(problem: Problem) -> str:
 def validated(
     shape: type[Shape], table: Mapping[str, Any], explain: Callable[[Problem], str] = explain
 ) -> Shape:
-    from pydantic import ValidationError  # Slow to import, and often not needed.
+    from pydantic import TypeAdapter, ValidationError  # Slow to import, and often not needed.
 
     try:
         # By way of JSON, where strict types still allow a table for a dataclass.
-        value: Shape = _adapter(shape).validate_json(json.dumps(table, default=str), strict=True)
+        return TypeAdapter(shape).validate_json(json.dumps(table, default=str), strict=True)
     except ValidationError as error:
         raise InputError(" ".join(map(explain, error.errors()[:3]))) from error
-    return value
-
-
-@functools.cache
-def _adapter(shape: type) -> Any:
-    from pydantic import TypeAdapter
-
-    return TypeAdapter(shape)

@@ -35,6 +35,7 @@ class Connection(server.HTTPConnection):
     RequestHandlerClass = Request
     socket: Any
     remote_addr: Any
+    communicate: Callable[[], bool]
     greeted = False
     streaming = False
 

@@ -58,7 +58,9 @@ def remember_device(response: Response, secret: str) -> None:
     )
 
 
-def _guard(app: Flask, is_own: Callable[[str], bool], admit: Callable[[], object]) -> None:
+def _guard(
+    app: Flask, is_own: Callable[[str], bool], admit: Callable[[], AnyResponse | None]
+) -> None:
     writes = Allowance(burst=300, per_second=10)
 
     def refuse_foreigners() -> None:

@@ -19,7 +19,7 @@ THUMB_OUT = 1.0
 """In palm lengths, from the thumb's tip to the ring finger's knuckle."""
 UPRIGHT = 0.7
 """The least upward share of the index finger's direction: pointing at someone is no pick."""
-COUNTS = {
+COUNTS: dict[tuple[bool, ...], int] = {
     (False, True, False, False, False): 1,
     (False, True, True, False, False): 2,
     (True, True, True, False, False): 3,

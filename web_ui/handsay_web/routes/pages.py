@@ -31,7 +31,7 @@ def page_routes() -> Blueprint:
             abort(404, "There is no such file.")
         content = Path(path).read_bytes()
         response = Response(content, mimetype=mimetypes.guess_type(name)[0])
-        if "gzip" in request.accept_encodings:
+        if request.accept_encodings["gzip"]:
             response.data, response.content_encoding = _zipped(content), "gzip"
         response.headers.update({"Cache-Control": "private, no-cache", "Vary": "Accept-Encoding"})
         response.set_etag(f"{zlib.crc32(content):x}", weak=True)
