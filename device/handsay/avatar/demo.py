@@ -21,7 +21,7 @@ MESSAGES = (
     ("HELLO", "FRIEND"),
     ("#WELCOME",),
     ("MORE", "TEA", "PLEASE"),
-    ("MY", "#KEYS", "WHERE"),
+    ("GLASSES", "WHERE"),
     ("THANK YOU",),
 )
 """Their drawings are read with a wide margin, and none of them raises an alert."""

@@ -83,10 +83,10 @@ def align(performances: Sequence[Performance]) -> Alignment:
     ways = np.stack([hands, hands * MIRROR, swapped, swapped * MIRROR], axis=1)
     features = _features(ways)
     totals, paths = _warp(_distances(features[:, 0], features))
-    model, other = np.indices(totals.shape[:2])
+    other = np.arange(len(performances))
     way: NDArray[np.intp] = np.asarray(totals.argmin(axis=-1))
-    moments = paths[model, other, way]
-    aligned = ways[other[..., None], way[..., None], moments]
+    moments = np.take_along_axis(paths, way[..., None, None], axis=2)[:, :, 0]
+    aligned = ways[other[:, None], way[..., None], moments]
     return Alignment(totals.min(axis=-1) / MOMENTS, moments, aligned)
 
 
