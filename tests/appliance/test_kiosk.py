@@ -46,7 +46,9 @@ def test_late_reply_does_not_reach_the_next_visitor(kiosk):
     assert phone.ask("POST", "/api/messages", {"text": "Positive"}).status == 409
     kiosk.desk.post("/api/messages", text="Hello")
     assert phone.ask("POST", "/api/messages", late).status == 409
-    assert kiosk.desk.texts() == ["Hello"]
+    assert phone.ask("POST", "/api/messages", {"text": "Positive"}).status == 409
+    phone.post("/api/messages", text="Yes?", visit=phone.state("visit")["number"])
+    assert kiosk.desk.texts() == ["Hello", "Yes?"]
 
 
 def test_visit_lasts_while_the_screen_is_used_or_an_emergency_stands(kiosk):

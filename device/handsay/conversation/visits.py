@@ -1,5 +1,6 @@
 """A kiosk's visits. At home there is one, which never ends."""
 
+import math
 import secrets
 import threading
 import time
@@ -18,6 +19,8 @@ GONE_SECONDS = 4.0
 """Out of view for this long, a visitor has left. Any longer, and the next one steps in."""
 UNTOUCHED_SECONDS = 30.0
 """For a visitor whom the camera does not see, and who only uses the screen."""
+LATE_SECONDS = 300.0
+"""This soon after a visitor who spoke has left, a reply that names no visit may be for them."""
 
 
 @dataclass(frozen=True)
@@ -51,6 +54,7 @@ class Visits:
         self.kiosk = profile is Profile.KIOSK
         self._seen_at: float | None = None
         self._touched_at: float | None = None
+        self._left_at = -math.inf
         self.current = Visit()
         events.publish(self.current, standing=True)
         if self.kiosk:
@@ -76,6 +80,8 @@ class Visits:
     def end(self) -> None:
         with self._lock:
             self._seen_at = self._touched_at = None
+            if self._has_spoken():
+                self._left_at = self._clock()
             self._alarm.start_afresh()
             number = self.current.number + 1
             self.current = Visit(number, self._history.last_id, self._alarm.last_id)
@@ -85,8 +91,14 @@ class Visits:
     def answerable(self, number: int | None) -> Iterator[None]:
         """A late reply must not reach the next visitor."""
         with self._lock:
-            visit, said = self.current, (self._history.last_id, self._alarm.last_id)
-            silent = said == (visit.after_message, visit.after_alert)
-            if self.kiosk and (silent or number not in (None, visit.number)):
+            if self.kiosk and not (self._has_spoken() and number in (None, self.current.number)):
                 raise ConflictError("That person has left, so the reply was not shown.")
+            if self.kiosk and number is None and self._clock() - self._left_at < LATE_SECONDS:
+                raise ConflictError("Someone has only just left. Reply from a paired phone.")
             yield
+
+    def _has_spoken(self) -> bool:
+        visit = self.current
+        return (
+            self._history.last_id > visit.after_message or self._alarm.last_id > visit.after_alert
+        )
