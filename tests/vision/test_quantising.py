@@ -10,7 +10,7 @@ torch = pytest.importorskip("torch")
 from handsay.avatar.demo import DemoSigner  # noqa: E402
 from handsay.errors import InputError  # noqa: E402
 from handsay.network import Network  # noqa: E402
-from handsay.vision.crop import Crop  # noqa: E402
+from handsay.vision.crop import Crop, signed  # noqa: E402
 from handsay_training.tracker import build  # noqa: E402
 from handsay_training.tracker.export import with_byte_input  # noqa: E402
 from handsay_training.tracker.graph import read_graph  # noqa: E402
@@ -23,7 +23,8 @@ def test_int8_network_answers_like_the_float_one(reference_python, name):
     frames = DemoSigner.spelling(["LBVA"]).film(6, frame_seconds=0.75)
     pictures = [Crop.whole(frame.pixels).cut(frame.pixels, graph.size) for frame in frames]
     model = build.to_int8(graph, pictures)
-    exact, rounded = (Network(m)(pictures[3])[0] for m in (with_byte_input(original, 0), model))
+    given = signed(pictures[3])
+    exact, rounded = (Network(m)(given)[0] for m in (with_byte_input(original, 0), model))
     assert len(model) < 0.7 * len(original)
     assert np.linalg.norm(rounded - exact) < 0.1 * np.linalg.norm(exact)
 

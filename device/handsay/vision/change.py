@@ -34,8 +34,7 @@ def difference(now: Pixels, before: Pixels) -> Cells:
     return np.asarray(np.maximum(np.maximum(change[..., 0], change[..., 1]), change[..., 2]))
 
 
-def is_cut(now: Pixels, before: Pixels) -> bool:
-    change = difference(now, before)
+def is_cut(change: Cells) -> bool:
     return bool(np.count_nonzero(change > STRONG) > CUT_SHARE * change.size)
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from handsay.camera.frame import Pixels
 from handsay.landmarks import Floats
@@ -43,8 +44,9 @@ class Crop:
 
     def place(self, points: Floats) -> Floats:
         """Points (..., 2) that run from 0 to 1 across the square, in picture heights."""
-        placed = (points - 0.5) @ axes(self.angle) * self.side + (self.x, self.y)
-        return np.asarray(placed, np.float32)
+        placed: Floats = (points - 0.5) @ axes(self.angle, self.side)
+        placed += np.array([self.x, self.y], np.float32)
+        return placed
 
     def locate(self, points: Floats) -> Floats:
         """The inverse of `place`."""
@@ -60,7 +62,12 @@ class Crop:
         return shared / (self.side**2 + other.side**2 - shared)
 
 
-def axes(angle: float) -> Floats:
+def signed(pixels: Pixels) -> NDArray[np.int8]:
+    """Levels less 128, as the networks take them. A conversion inside one is ten times slower."""
+    return np.bitwise_xor(pixels, np.uint8(128)).view(np.int8)
+
+
+def axes(angle: float, length: float = 1.0) -> Floats:
     """The rows are a turned square's rightward and downward directions."""
-    cos, sin = math.cos(angle), math.sin(angle)
+    cos, sin = length * math.cos(angle), length * math.sin(angle)
     return np.array([[cos, sin], [-sin, cos]], np.float32)

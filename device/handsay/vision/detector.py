@@ -9,7 +9,7 @@ import numpy as np
 from handsay.camera.frame import Pixels
 from handsay.landmarks import Floats
 from handsay.network import Network
-from handsay.vision.crop import Crop
+from handsay.vision.crop import Crop, signed
 
 SAME_OBJECT_OVERLAP = 0.3
 MAX_DETECTIONS = 8
@@ -38,15 +38,17 @@ class Detector:
 
     def find(self, pixels: Pixels, crop: Crop) -> list[Detection]:
         """What lies within `crop`, best first."""
-        values, logits = self._network(crop.cut(pixels, self.size))
-        (hits,) = np.nonzero((logits[:, 0] >= self._min_logit) & (values[:, 3] > 0))
+        values, logits = self._network(signed(crop.cut(pixels, self.size)))
+        (hits,) = np.nonzero(logits[:, 0] >= self._min_logit)
+        hits = hits[values[hits, 3] > 0]
         if not len(hits):
             return []
         hits = hits[np.argsort(-logits[hits, 0], kind="stable")]
         scores = 1 / (1 + np.exp(-logits[hits, 0]))
         pairs = values[hits].reshape(len(hits), -1, 2) / np.float32(self.size)
         sides = pairs[:, 1, 1] * np.float32(crop.side)
-        points = crop.place(np.delete(pairs, 1, axis=1) + self._anchors[hits, np.newaxis])
+        pairs[:, 1] = pairs[:, 0]  # The size gives way to the centre, next to the key points.
+        points = crop.place(pairs[:, 1:] + self._anchors[hits, np.newaxis])
         return _merge(points, sides, scores)
 
 

@@ -1,5 +1,7 @@
 """Makes a dim, backlit or colourless picture look like those that the hand networks know."""
 
+from functools import lru_cache
+
 import cv2
 import numpy as np
 
@@ -17,7 +19,9 @@ STEP = 1.3
 # The middle of a face box or a hand crop, which is mostly skin.
 SKIN_SHARE = 0.5
 # Red, green and blue for a black and white picture, in which the palm network misses many hands.
-SKIN_TINT = np.diag([1.15, 0.82, 0.7])
+SKIN_TINT = np.array([1.25, 0.87, 0.72])
+# The tint fades between these levels, so that a hand stands out from a pale wall or a sheet.
+TINT_FADE = (130, 220)
 # A picture is black and white if its red and blue nowhere differ by more than this many levels.
 GREY_LEVELS = 6
 
@@ -38,7 +42,15 @@ class Exposure:
 
     def apply(self, pixels: Pixels) -> Pixels:
         if self._grey:
-            return np.asarray(cv2.transform(pixels, SKIN_TINT * self._gain), np.uint8)
+            return np.asarray(cv2.LUT(pixels, _tinted(self._gain)), np.uint8)
         if self._gain == 1:
             return pixels
         return np.asarray(cv2.convertScaleAbs(pixels, alpha=self._gain), np.uint8)
+
+
+@lru_cache(maxsize=4)
+def _tinted(gain: float) -> Pixels:
+    """(1, 256, 3): the colour for each level of grey."""
+    levels = np.arange(256)[np.newaxis, :, np.newaxis] * gain
+    tint = 1 + (SKIN_TINT - 1) * np.interp(levels, TINT_FADE, (1, 0))
+    return np.asarray((levels * tint).clip(0, 255), np.uint8)

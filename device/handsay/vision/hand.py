@@ -9,16 +9,17 @@ import numpy as np
 from handsay.camera.frame import Pixels
 from handsay.landmarks import Floats, palm_length
 from handsay.network import Network
-from handsay.vision.crop import Crop, axes
+from handsay.vision.crop import Crop, axes, signed
 from handsay.vision.detector import Detection
 
 # The geometry below is what MediaPipe's networks were trained on; none of it is tunable.
-STEADY_POINTS = [0, 1, 2, 3, 5, 6, 9, 10, 13, 14, 17, 18]
+STEADY_POINTS = np.array([0, 1, 2, 3, 5, 6, 9, 10, 13, 14, 17, 18])
+_TO_KNUCKLES = np.array([-4, 1, 2, 1], np.float32) @ np.eye(21, dtype=np.float32)[[0, 5, 9, 13]]
 DEPTH_DIVISOR = 0.4
 CROP_PALMS = 2.6
 
 # A hand's fingers lie within this many sides of its crop's centre, at under this share of its size.
-FINGERS_OFFSET, FINGERS_SIZE = 0.25, 0.65
+FINGERS_OFFSET, FINGERS_SIZE = 0.25, 0.72
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ class Hand:
     def distance(self, other: "Hand") -> float:
         """The mean distance between their points, in sides of the smaller crop."""
         x, y, _ = (self.points - other.points).T
-        return float(np.hypot(x, y).mean()) / min(self.crop.side, other.crop.side)
+        return float(np.hypot(x, y).sum()) / len(x) / min(self.crop.side, other.crop.side)
 
     def is_part_of(self, other: "Hand") -> bool:
         """Whether this is only the other's fingers, which the network can take for a small hand."""
@@ -57,7 +58,8 @@ class HandNetwork:
 
     def read(self, pixels: Pixels, crop: Crop) -> Hand | None:
         """The hand in `crop`, if there is one."""
-        values, presence = self._network(crop.cut(pixels, self.size, cv2.BORDER_REPLICATE))[:2]
+        square = crop.cut(pixels, self.size, cv2.BORDER_REPLICATE)
+        values, presence = self._network(signed(square))[:2]
         if presence[0] < self._min_presence:
             return None
         points = values.reshape(21, 3) / np.float32(self.size)
@@ -74,22 +76,20 @@ class HandNetwork:
 
 
 def crop_from_palm(palm: Detection) -> Crop:
-    angle = _upright(palm.points[2] - palm.points[0])
+    angle = _upright(*(palm.points[2] - palm.points[0]).tolist())
     x, y = (palm.box.x, palm.box.y) - 0.5 * palm.box.side * axes(angle)[1]
     return Crop(float(x), float(y), CROP_PALMS * palm.box.side, angle)
 
 
 def crop_from_points(points: Floats) -> Crop:
-    flat = points[:, :2]
-    angle = _upright((flat[5] + 2 * flat[9] + flat[13]) / 4 - flat[0])
-    turn = axes(angle)
-    turned = flat[STEADY_POINTS] @ turn.T
-    low, high = turned.min(axis=0), turned.max(axis=0)
-    width, height = (high - low).tolist()
-    x, y = ((low + high) / 2 - (0, 0.1 * height)) @ turn
-    return Crop(float(x), float(y), 2 * max(width, height), angle)
+    angle = _upright(*(_TO_KNUCKLES @ points).tolist()[:2])
+    across, down = (axes(angle) @ points.take(STEADY_POINTS, axis=0)[:, :2].T).tolist()
+    width, height = max(across) - min(across), max(down) - min(down)
+    x, y = min(across) + 0.5 * width, min(down) + 0.4 * height
+    cos, sin = math.cos(angle), math.sin(angle)
+    return Crop(x * cos - y * sin, x * sin + y * cos, 2 * max(width, height), angle)
 
 
-def _upright(direction: Floats) -> float:
-    """The angle of a crop in which `direction` points up."""
-    return math.atan2(direction[0], -direction[1])
+def _upright(x: float, y: float) -> float:
+    """The angle of a crop in which that direction points up."""
+    return math.atan2(x, -y)

@@ -2,23 +2,33 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from handsay.camera.frame import Pixels
 from handsay.vision.change import FAINT, ROWS, STRONG, Cells, cells_of, difference
 from handsay.vision.crop import Crop
+from handsay.vision.detector import Detection
 
-# Seconds between searches after a strong change and after a faint one. Shorter waits find a hand
-# sooner, and cost more while a sleeve or a curtain moves.
-STRONG_SECONDS, FAINT_SECONDS = 0.03, 0.3
+# Seconds between searches after a solid change, a patchy one and a faint one. Shorter waits find a
+# hand sooner, and cost more while a sleeve or a curtain moves.
+SOLID_SECONDS, PATCHY_SECONDS, FAINT_SECONDS = 0.03, 0.09, 0.3
+# The share of a palm's area that changes strongly in the first two, and the cells in the last.
+SOLID, PATCHY, FAINT_CELLS = 0.6, 0.4, 3
+# A palm has just moved into its box if this share of the box has changed strongly.
+MOVED = 0.3
+# In face heights: a palm's box, and how near the middle of the face one is usually the face itself.
+PALM_FACES, ON_FACE = 0.55, 0.6
 # Seconds between looks for a motionless hand that was missed, with and without anybody in view.
 SWEEP_SECONDS, EMPTY_SWEEP_SECONDS = 0.5, 2.0
 # The place where a hand was lost is searched for this long, changed or not.
-LOST_SECONDS = 0.15
-# A strong change covers this many squared face heights, a third of a palm, and a few cells.
-STRONG_AREA, MIN_CELLS = 0.1, 3
+LOST_SECONDS = 0.05
+# A hand lost within this overlap of the other is behind it, and comes out a sliver at a time. For
+# this long, a faint change is searched as soon as a patchy one.
+BEHIND, BEHIND_SECONDS = 0.15, 1.0
 # Sides in face heights: the window that the palm network does best in, and the square below the
 # face that holds the hands at work or at rest.
 WINDOW_FACES, SPACE_FACES = 5.0, 8.0
@@ -32,39 +42,77 @@ USUAL_FACE = 0.15
 HAND_SHARE = 0.7
 
 
+@dataclass(frozen=True)
+class PalmScores:
+    """What a palm must score to be worth a run of the hand network."""
+
+    moved: float
+    """Where the picture has just changed. Blur lowers a real palm's score."""
+    swept: float
+    """In a look for motionless hands."""
+    unmoved: float
+    """Beside the change that was searched, where it is mostly a neck or an elbow."""
+
+
 class Search:
     """Compares each picture with the one that was last searched."""
 
-    def __init__(self) -> None:
+    def __init__(self, scores: PalmScores) -> None:
+        self._scores = scores
+        self._face: Crop | None = None
+        self._change: Cells | None = None
+        self._sweeping = True
         self._searched: Pixels | None = None
         self._searched_hands: Sequence[Crop] = ()
-        self._time = self._sweep_time = -math.inf
+        self._time = self._sweep_time = self._behind_time = -math.inf
         self._sweeps = 0
         self._lost: list[tuple[float, Crop]] = []
 
-    def lost(self, time: float, hand: Crop) -> None:
+    def lost(self, time: float, hand: Crop, others: Sequence[Crop]) -> None:
         self._lost = [*self._lost[-1:], (time, hand)]
+        if any(hand.overlap(other) > BEHIND for other in others):
+            self._behind_time = time
 
     def windows(
         self, time: float, small: Pixels, face: Crop | None, hands: Sequence[Crop]
     ) -> list[Crop]:
         """Where to look now, most likely first. `small` is the picture's thumbnail."""
-        if time - self._time < STRONG_SECONDS:
+        if time - self._time < SOLID_SECONDS:
             return []
         whole = Crop.whole(small)
         if self._searched is None:
             self._searched, self._time, self._sweep_time = small, time, time
             return _sweep(face, whole)
         windows = []
-        change = self._unexplained(time, difference(small, self._searched), face, hands)
-        if window := _around_change(change, time - self._time, face):
+        self._change, self._face = difference(small, self._searched), face
+        change = self._unexplained(time, self._change.copy(), face, hands)
+        patience = PATCHY_SECONDS if time - self._behind_time < BEHIND_SECONDS else FAINT_SECONDS
+        if window := _around_change(change, time - self._time, patience, face):
             self._searched, self._searched_hands, self._time = small, hands, time
             windows.append(_inside(window, whole))
-        if time - self._sweep_time >= (SWEEP_SECONDS if face or hands else EMPTY_SWEEP_SECONDS):
+        wait = SWEEP_SECONDS if face or hands else EMPTY_SWEEP_SECONDS
+        self._sweeping = time - self._sweep_time >= wait
+        if self._sweeping:
             sweep = _sweep(face, whole)
             self._sweep_time, self._sweeps = time, self._sweeps + 1
             windows.append(sweep[self._sweeps % len(sweep)])
         return windows
+
+    def promising(self, palms: list[Detection]) -> list[Detection]:
+        """Of the palms found in the latest windows, those worth reading, most likely first."""
+        still = self._scores.swept if self._sweeping else self._scores.unmoved
+        kept = [
+            p for p in palms if p.score >= (self._scores.moved if self._moved(p.box) else still)
+        ]
+        return sorted(kept, key=lambda palm: -palm.score * palm.box.side)
+
+    def _moved(self, box: Crop) -> bool:
+        face = self._face
+        on_face = face and math.hypot(face.x - box.x, face.y - box.y) < ON_FACE * face.side
+        if self._change is None or on_face:
+            return False
+        cells = self._change[cells_of(box)]
+        return bool(np.count_nonzero(cells > STRONG) > MOVED * cells.size)
 
     def _unexplained(
         self, time: float, change: Cells, face: Crop | None, hands: Sequence[Crop]
@@ -95,13 +143,19 @@ def _sweep(face: Crop | None, whole: Crop) -> list[Crop]:
     return list(dict.fromkeys(windows))
 
 
-def _around_change(change: Cells, waited: float, face: Crop | None) -> Crop | None:
-    """A window on the change, if there is enough of it for the time since the last search."""
+def _around_change(change: Cells, waited: float, patience: float, face: Crop | None) -> Crop | None:
+    """A window on the change, if it is solid enough for the time `waited` since the last one."""
+    faint = change > FAINT
+    if np.count_nonzero(faint) < FAINT_CELLS:
+        return None
     unit = face.side if face else USUAL_FACE
-    changed = change > STRONG
-    if np.count_nonzero(changed) < max(MIN_CELLS, STRONG_AREA * (unit * ROWS) ** 2):
-        changed = change > FAINT
-        if waited < FAINT_SECONDS or np.count_nonzero(changed) < MIN_CELLS:
+    palm = max(round(PALM_FACES * unit * ROWS), 2)
+    # A swaying body changes thin edges; a hand that arrives changes a patch of its own size.
+    shares = cv2.blur((change > STRONG).astype(np.float32), (palm, palm))
+    changed = shares >= (PATCHY if waited >= PATCHY_SECONDS else SOLID)
+    if not changed.any():
+        changed = faint
+        if waited < patience:
             return None
     rows, columns = np.nonzero(_own_space_first(changed, face) if face else changed)
     top, bottom, left, right = map(int, (rows[0], rows[-1] + 1, columns.min(), columns.max() + 1))

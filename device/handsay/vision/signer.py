@@ -19,7 +19,7 @@ SIGNING_SECONDS, IDLE_SECONDS = 0.065, 0.25
 # The network measures even a motionless face this often.
 REMEASURE_SECONDS = 1.0
 # How much a face may change its look and keep its points. A turn of the head must exceed it.
-FACE_TOLERANCE = 0.35
+FACE_TOLERANCE = 0.55
 # Signs cover the face. It is taken to be where it was for this long, then its owner has left.
 HIDDEN_SECONDS = 1.5
 # Seconds between looks for faces in the whole picture: when it has changed and no face is known,

@@ -32,8 +32,9 @@ SOURCES = {
 }
 """Each network's file in the wheel, and the start of its SHA-256."""
 TWO_GRIDS = [[8, 2], [16, 6]]
-# The palm threshold is half MediaPipe's: the input is smaller, and the hand network checks each.
-PALM_SCORE, FACE_SCORE, NEW_FACE_SCORE, PRESENCE = 0.25, 0.5, 0.6, 0.5
+FACE_SCORE, NEW_FACE_SCORE, PRESENCE, SURE_PRESENCE = 0.5, 0.6, 0.5, 0.9
+# MediaPipe asks 0.5 of every palm. Here the input is smaller, and the hand network checks each.
+PALM_SCORES = {"moved": 0.1, "swept": 0.25, "unmoved": 0.5}
 # The palm network is convolutional, so it runs at 128 pixels for less than half the cost of 192.
 PALM_PIXELS = 128
 # Ranges are measured on many pictures, since a clipped activation does harm; weights need fewer.
@@ -59,10 +60,12 @@ def build_tracker_pack(
     }
     parameters = {
         "hand": {"min_presence": PRESENCE},
-        "palm": {"grids": TWO_GRIDS, "min_score": PALM_SCORE},
+        "palm": {"grids": TWO_GRIDS, "min_score": min(PALM_SCORES.values())},
         "face": {"grids": TWO_GRIDS, "min_score": FACE_SCORE},
         "far_face": {"grids": [[4, 1]], "min_score": FACE_SCORE},
         "new_face_score": NEW_FACE_SCORE,
+        "palm_scores": PALM_SCORES,
+        "sure_presence": SURE_PRESENCE,
     }
     write_pack(
         folder,

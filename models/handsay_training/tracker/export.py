@@ -1,4 +1,4 @@
-"""Writes TFLite models that take a picture's bytes as they are."""
+"""Writes TFLite models that take a picture's levels less 128, as signed bytes."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -67,12 +67,14 @@ class _Writer:
 
 
 def with_byte_input(model: bytes, low: float) -> bytes:
-    """A float model that expects values from `low` to 1, made to take bytes instead."""
+    """A float model that expects values from `low` to 1, made to take signed bytes instead."""
     writer = _Writer(schema.ModelT.InitFromPackedBuf(model, 0))
     subgraph = writer.subgraph
     (floats,) = subgraph.inputs
     scale = (1 - low) / 255
-    pixels = writer.tensor(subgraph.tensors[floats].shape, "uint8", scale, round(-low / scale))
+    pixels = writer.activation(
+        subgraph.tensors[floats].shape, Grid(scale, round(-low / scale) - 128)
+    )
     writer.operator("DEQUANTIZE", [pixels], floats)
     subgraph.operators.insert(0, subgraph.operators.pop())
     subgraph.inputs = [pixels]
@@ -86,9 +88,8 @@ def int8_model(graph: Graph, rounding: Rounding) -> bytes:
     writer, grids = _Writer(model), rounding.grids
 
     picture = torch.zeros(1, graph.size, graph.size, 3)
-    subgraph.inputs = [writer.tensor(picture.shape, "uint8", grids[graph.input].scale)]
-    signed = writer.activation(picture.shape, grids[graph.input])
-    written = {graph.input: writer.operator("QUANTIZE", subgraph.inputs, signed)}
+    written = {graph.input: writer.activation(picture.shape, grids[graph.input])}
+    subgraph.inputs = [written[graph.input]]
     floats: dict[int, int] = {}
     for layer, live in graph.flow(picture):
         grid, shape = grids.get(layer.output), live[layer.output].shape
