@@ -1,4 +1,4 @@
-"""This tracker and MediaPipe Hands, side by side on the same decoded frames.
+"""The whole pipeline and MediaPipe Hands, side by side on the same decoded frames.
 
     HANDSAY_DATASETS=... HANDSAY_REFERENCE_PYTHON=... python benchmarks/tracker.py [SET...]
 
@@ -6,142 +6,164 @@ A SET is a folder under `videos/`, or one of the synthesised scenes `empty` and 
 """
 
 import argparse
-import json
 import os
-import subprocess
-import time
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
-from itertools import islice
-from pathlib import Path
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
+from comparison import Agreement, Marking, Reference, decoded, reference, table
 
 from handsay.camera.frame import Frame
-from handsay.camera.video import Video
-from handsay.landmarks import Floats, palm_length
-from handsay.packs import open_pack
-from handsay.vision.tracker import FEATURES, Tracker
-from handsay_training.corpus import datasets
+from handsay.costs import TimedStream
+from handsay.landmarks import Floats, Landmarks, absent
+from handsay.stages import open_reader, open_tracker, tokens_in
 
-SIGNING = ["webcam", "sentences", "signs-dev"]
+SIGNING, ALL_SIGNING = ["webcam", "sentences", "signs-dev"], "all signing"
 # The clips whose first frames, in which nobody signs yet, are looped.
 IDLE = {"empty": "nobody-signing/one-by-one-*", "hands-down": "webcam/[AB]*"}
-IDLE_FRAMES, IDLE_SECONDS, IDLE_RATE, NOISE_LEVELS = 2, 10, 30, 3
+IDLE_FRAMES, IDLE_SECONDS, WAIT_SECONDS, RATE = 2, 20.0, 1.0, 30
+NOISE_LEVELS, NOISY_PICTURES = 3, 12
+# The reference must keep a hand for this many frames for it to count as having appeared.
+STEADY_FRAMES = 3
 
 
 @dataclass
-class Comparison:
+class Result:
     frames: int = 0
-    our_seconds: float = 0.0
-    reference_seconds: float = 0.0
-    our_hands: int = 0
-    misses: list[float] = field(default_factory=list)
-    """For each reference hand, how far off ours is in true palm lengths; infinite for none."""
-    errors: list[float] = field(default_factory=list)
-    """For each one found, the same distance in palm lengths as they appear in the picture."""
-
-    def add(self, ours: Floats, reference: Floats) -> None:
-        """Pairs one frame's hands, nearest first, so that none of ours counts twice."""
-        ours = ours[np.isfinite(ours[:, 0, 0])]
-        self.frames += 1
-        self.our_hands += len(ours)
-        offsets = reference[:, np.newaxis, :, :2] - ours[:, :, :2]
-        distances = np.linalg.norm(offsets, axis=-1).mean(axis=-1)
-        paired = min(distances.shape)
-        for _ in range(paired):
-            row, column = divmod(int(distances.argmin()), len(ours))
-            self.misses.append(distances[row, column] / palm_length(reference[row]))
-            if self.misses[-1] < 1:
-                self.errors.append(distances[row, column] / palm_length(reference[row, :, :2]))
-            distances[row], distances[:, column] = np.inf, np.inf
-        self.misses += [np.inf] * (len(reference) - paired)
-
-    def found(self, within_palms: float = 1.0) -> float:
-        return float(np.mean(np.less(self.misses, within_palms)))
-
-    @property
-    def median_error(self) -> float:
-        return float(np.median(self.errors))
-
-    def __add__(self, other: "Comparison") -> "Comparison":
-        return Comparison(*(value + getattr(other, name) for name, value in vars(self).items()))
+    seconds: dict[str, float] = field(default_factory=lambda: {"reference": 0, "vision": 0})
+    agreement: Agreement = field(default_factory=Agreement)
+    marks: Counter[str] = field(default_factory=Counter)
+    """How many clips count, and how many of them are read right in each way."""
+    delays: list[float] = field(default_factory=list)
 
 
-def compare(clips: Iterable[list[Frame]], reference_python: str) -> Comparison:
+class Contest:
     """The two take turns clip by clip, so that a busy machine slows both alike."""
-    tracker, result = Tracker(open_pack("tracker", FEATURES)), Comparison()
-    command = [reference_python, str(Path(__file__).with_name("reference.py"))]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as reference:
-        assert reference.stdin is not None
-        assert reference.stdout is not None
-        for frames in clips:
-            pictures = [frame.pixels for frame in frames if frame.pixels is not None]
-            reference.stdin.write(f"{[len(pictures), *pictures[0].shape[:2]]}\n".encode())
-            reference.stdin.writelines(picture.tobytes() for picture in pictures)
-            reference.stdin.flush()
-            answer = json.loads(reference.stdout.readline())
-            result.reference_seconds += answer["seconds"]
-            tracker.reset()
-            start = time.process_time()
-            tracked = [tracker.track(frame) for frame in frames]
-            result.our_seconds += time.process_time() - start
-            for ours, theirs in zip(tracked, answer["hands"], strict=True):
-                result.add(ours.hands, np.array(theirs, np.float32).reshape(-1, 21, 3))
-    return result
+
+    def __init__(self, mediapipe: Reference, slowdown: float) -> None:
+        self._mediapipe, self._slowdown = mediapipe, slowdown
+        self._tracker, self._reader, self._marking = open_tracker(), open_reader(), Marking()
+        self.results: dict[str, Result] = {}
+
+    def add(self, name: str, gloss: str, frames: list[Frame]) -> None:
+        theirs, reference_seconds = self._mediapipe(frames)
+        stream = TimedStream(self._tracker, self._reader)
+        ours = [stream.take(frame) for frame in frames]
+        stream.finish()
+        spent = {stage: sum(each) for stage, each in stream.costs.items()}
+        for row in (name, ALL_SIGNING) if name in SIGNING else (name,):
+            result = self.results.setdefault(row, Result())
+            result.frames += len(frames)
+            for stage, seconds in (spent | {"reference": reference_seconds}).items():
+                result.seconds[stage] = result.seconds.get(stage, 0) + seconds
+            for landmarks, hands in zip(ours, theirs, strict=True):
+                result.agreement.add(landmarks.hands, hands)
+        if name not in IDLE and name != "sentences" and self._marking.counts(gloss):
+            readings = {
+                "reference": tokens_in(map(_with_hands, ours, theirs), self._reader),
+                "ours": stream.tokens,
+                "slowed": self._slowed(frames).tokens,
+            }
+            right = [way for way, tokens in readings.items() if self._marking.right(tokens, gloss)]
+            self.results[name].marks.update(["clips", *right])
+            self.results[name].delays += self._delay(frames, theirs)
+
+    def _slowed(self, frames: list[Frame]) -> TimedStream:
+        """Each frame is charged a multiple of its CPU time, and then the newest is handed over."""
+        stream, times = TimedStream(self._tracker, self._reader), [frame.time for frame in frames]
+        now, number = times[0], 0
+        while number < len(frames):
+            stream.take(frames[number])
+            cost = sum(each[-1] for each in stream.costs.values())
+            now = max(now, times[number]) + self._slowdown * cost
+            number = max(bisect_right(times, now) - 1, number + 1)
+        stream.finish()
+        return stream
+
+    def _delay(self, frames: list[Frame], theirs: list[Floats]) -> list[float]:
+        """From the frame in which the reference gains a hand until we have one, CPU included."""
+        seen = [len(hands) > 0 for hands in theirs]
+        steady = (n for n in range(len(seen)) if sum(seen[n : n + STEADY_FRAMES]) == STEADY_FRAMES)
+        appears = next(steady, 0)
+        if not appears or seen[0]:
+            return []
+        stream = TimedStream(self._tracker, self._reader)
+        for frame in looped(frames[:1], WAIT_SECONDS):
+            stream.take(replace(frame, time=frames[0].time + frame.time - WAIT_SECONDS))
+        delay = np.inf
+        for number, frame in enumerate(frames):
+            if np.isfinite(stream.take(frame).hands).any() and number >= appears:
+                delay = frame.time - frames[appears].time + stream.totals[-1]
+                break
+        stream.finish()
+        return [delay]
 
 
-def decoded(pattern: str, limit: int | None = None) -> Iterator[list[Frame]]:
-    for path in sorted(datasets().glob(f"videos/{pattern}")):
-        if path.suffix in (".mp4", ".mkv"):
-            with Video(path) as video:
-                yield list(islice(video, limit))
+def _with_hands(ours: Landmarks, hands: Floats) -> Landmarks:
+    """MediaPipe Hands finds no face, so it is given ours."""
+    return replace(ours, hands=np.concatenate([hands, absent(2 - len(hands), 21, 3)]))
 
 
-def looped(frames: list[Frame]) -> list[Frame]:
+def looped(frames: Sequence[Frame], seconds: float) -> list[Frame]:
     """Played to and fro, with sensor noise."""
     random = np.random.default_rng(0)
-    pictures = [frame.pixels for frame in frames + frames[::-1] if frame.pixels is not None]
-    loop = []
-    for n in range(IDLE_SECONDS * IDLE_RATE):
-        picture = pictures[n % len(pictures)]
-        noisy = picture + NOISE_LEVELS * random.standard_normal(picture.shape, np.float32)
-        loop.append(Frame(n / IDLE_RATE, noisy.clip(0, 255).astype(np.uint8)))
-    return loop
+    clean = [frame.pixels for frame in (*frames, *frames[::-1]) if frame.pixels is not None]
+    noise = NOISE_LEVELS * random.standard_normal(clean[0].shape, np.float32)
+    noisy = [
+        (clean[n % len(clean)] + np.roll(noise, 17 * n, axis=0)).clip(0, 255).astype(np.uint8)
+        for n in range(NOISY_PICTURES)
+    ]
+    return [Frame(n / RATE, noisy[n % len(noisy)]) for n in range(round(seconds * RATE))]
 
 
-def row(name: str, result: Comparison) -> str:
-    ours, theirs = (
-        1000 * s / result.frames for s in (result.our_seconds, result.reference_seconds)
+def cost_row(name: str, result: Result) -> list[object]:
+    each = {stage: 1000 * seconds / result.frames for stage, seconds in result.seconds.items()}
+    theirs, agreement = each.pop("reference"), result.agreement
+    ours = sum(each.values())
+    costs = [f"{theirs:.2f}", f"{each['vision']:.2f}", f"{ours:.2f}", f"{theirs / ours:.2f}×"]
+    hands = ["", "", "", ""]
+    if agreement.errors:
+        shares = agreement.found(), agreement.found_of_distinct, agreement.found(0.5)
+        hands = [*(f"{share:.1%}" for share in shares), f"{agreement.median_error:.2%}"]
+    return [name, result.frames, *costs, *hands, f"{agreement.our_hands} / {len(agreement.misses)}"]
+
+
+def accuracy_row(name: str, result: Result) -> list[object]:
+    clips, theirs, ours, slowed = map(
+        result.marks.__getitem__, ("clips", "reference", "ours", "slowed")
     )
-    cells = [name, str(result.frames), f"{theirs:.2f}", f"{ours:.2f}", f"{theirs / ours:.2f}×"]
-    if result.errors:
-        cells += [f"{result.found():.1%}", f"{result.found(0.5):.1%}", f"{result.median_error:.2%}"]
-    else:
-        cells += ["", "", ""]
-    return f"| {' | '.join(cells)} | {result.our_hands} / {len(result.misses)} |"
+    lost = (f"{100 * fewer / clips:.1f}" for fewer in (theirs - ours, ours - slowed))
+    delays = "No hand enters"
+    if result.delays:
+        quantiles = 1000 * np.quantile(result.delays, (0.5, 0.9, 1), method="higher")
+        delays = f"{'; '.join(f'{ms:.0f}' for ms in quantiles)} ({len(result.delays)} clips)"
+    return [name, clips, theirs, ours, next(lost), slowed, next(lost), delays]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sets", nargs="*", default=[*SIGNING, *IDLE])
+    parser.add_argument("--slowdown", type=float, default=6, help="of the simulated slow machine")
+    arguments = parser.parse_args()
     python = os.environ.get("HANDSAY_REFERENCE_PYTHON", ".venv-reference/bin/python")
-    results = {}
-    for name in parser.parse_args().sets:
-        idle = IDLE.get(name)
-        clips = map(looped, decoded(idle, IDLE_FRAMES)) if idle else decoded(f"{name}/*")
-        results[name] = compare(clips, python)
-        if not results[name].frames:
-            parser.error(f"There are no videos in {datasets() / 'videos' / name}.")
-    if signing := [results[name] for name in SIGNING if name in results]:
-        results["all signing"] = sum(signing, Comparison())
-    print(
-        "| Set | Frames | Reference, CPU ms | Ours | Ratio | Found within a palm | Within half "
-        "| Median error | Hands, ours / reference |"
-    )
-    print("|---" * 9 + "|")
-    for name, result in results.items():
-        print(row(name, result))
+    with reference(python) as mediapipe:
+        contest = Contest(mediapipe, arguments.slowdown)
+        for name in arguments.sets:
+            idle = IDLE.get(name)
+            for gloss, frames in decoded(idle, IDLE_FRAMES) if idle else decoded(f"{name}/*"):
+                contest.add(name, gloss, looped(frames, IDLE_SECONDS) if idle else frames)
+            if name not in contest.results:
+                parser.error(f"There are no videos for {name}.")
+    results = sorted(contest.results.items(), key=lambda item: item[0] == ALL_SIGNING)
+    heads = ["Set", "Frames", "Reference, CPU ms", "Our tracker", "Our pipeline", "Ratio", "Found"]
+    heads += ["Of distinct hands", "Within half a palm", "Median error", "Hands, ours / reference"]
+    print(table(heads, [cost_row(*item) for item in results]))
+    heads = ["Set", "Clips", "Right from the reference's hands", "From ours", "Points lost"]
+    heads += [f"Slowed {arguments.slowdown:g}×", "Points lost"]
+    heads += ["Hand appears to landmarks, ms: median; 9 in 10; worst"]
+    print(table(heads, [accuracy_row(name, result) for name, result in results if result.marks]))
 
 
 if __name__ == "__main__":

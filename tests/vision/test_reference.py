@@ -14,7 +14,7 @@ from handsay.packs import SHIPPED
 from handsay.reading.signs.features import segment_features
 from handsay.reading.signs.recogniser import example_strip
 from handsay.stages import SIGN_PACK
-from handsay.vision.crop import Crop
+from handsay.vision.crop import Crop, signed
 from handsay.vision.hand import crop_from_points
 from reading.puppet import path
 
@@ -32,18 +32,23 @@ numpy.savez(result, *(interpreter.get_tensor(output["index"]) for output in outp
 
 
 @pytest.mark.usefixtures("datasets")
-def test_hands_agree_with_mediapipe(reference_python, monkeypatch):
-    monkeypatch.syspath_prepend(Path(__file__).parents[2])
-    benchmark = importlib.import_module("benchmarks.tracker")
+def test_hands_agree_with_mediapipe(reference_python, tracker, monkeypatch):
+    monkeypatch.syspath_prepend(Path(__file__).parents[2] / "benchmarks")
+    benchmark = importlib.import_module("comparison")
     clips = chain(
         benchmark.decoded("webcam/BI*"),
         benchmark.decoded("signs-dev/A*"),
         benchmark.decoded("sentences/0[01].*", limit=70),
     )
-    result = benchmark.compare(clips, reference_python)
+    result = benchmark.Agreement()
+    with benchmark.reference(reference_python) as mediapipe:
+        for _, frames in clips:
+            tracker.reset()
+            for frame, theirs in zip(frames, mediapipe(frames)[0], strict=True):
+                result.add(tracker.track(frame).hands, theirs)
     assert len(result.misses) > 500
     assert result.found() >= 0.93
-    assert result.median_error <= 0.03
+    assert result.median_error <= 0.025
     assert result.our_hands <= 1.1 * len(result.misses)
 
 
@@ -59,7 +64,7 @@ def test_model_gives_the_same_outputs_on_tflite_runtime(
     if model.parent.name == "tracker":
         hand = tracker.track(Frame(0, drawn)).hands[0]
         crop = crop_from_points(hand) if model.stem == "hand" else Crop.whole(drawn)
-        given = crop.cut(drawn, entry["shape"][1])[np.newaxis]
+        given = signed(crop.cut(drawn, entry["shape"][1]))[np.newaxis]
     elif model.parent.name == SIGN_PACK:  # Noise is like no sign: its embedding is all rounding.
         given = segment_features([example_strip(path([(0, -1, 3), (0.5, 0, 0.4), (1, 0, 0.4)]))])
     else:
