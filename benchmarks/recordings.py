@@ -38,6 +38,7 @@ def run(*arguments: object, fresh: bool = False) -> Run:
         shutil.rmtree("data", ignore_errors=True)
     environment = os.environ | {"HANDSAY_DATA_DIR": "data", "HANDSAY_CONFIG": ""}
     environment["XDG_CONFIG_HOME"] = str(Path.cwd())
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed copy has its bytecode.
     start = time.monotonic()
     command = [str(part) for part in (HANDSAY, *arguments)]
     with (

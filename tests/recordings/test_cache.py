@@ -41,8 +41,9 @@ def test_every_command_uses_what_any_other_has_tracked(handsay, clip, tracked):
     assert len(tracked) == len(read_recording(Path("out/help.npz")))
     assert [handsay(*command, clip) for command in commands] == results
     assert len(tracked) == len(set(tracked))
+    entries = {path: path.stat().st_mtime_ns for path in CACHE.iterdir()}
     assert [handsay(*command, clip, "--cache-mb", 0) for command in commands[1:]] == results[1:]
-    assert not list(CACHE.iterdir())
+    assert {path: path.stat().st_mtime_ns for path in CACHE.iterdir()} == entries
 
 
 def test_file_is_hashed_once_and_known_when_renamed_or_copied(still, tracked, monkeypatch):
@@ -158,7 +159,7 @@ def test_cache_is_private_and_holds_no_picture(handsay, clip):
     assert sum(path.stat().st_size for path in CACHE.iterdir()) < 640 * 480 / 4
 
 
-@given(st.lists(st.integers(0, 60_000), max_size=30), st.integers(0, 300_000))
+@given(st.lists(st.integers(0, 60_000), max_size=30), st.integers(1, 300_000))
 def test_cache_ends_within_its_limit_and_touches_nothing_else(sizes, limit):
     with tempfile.TemporaryDirectory() as name:
         (folder := Path(name, "cache")).mkdir()

@@ -1,5 +1,6 @@
 """The commands that read files."""
 
+import os
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable
 from pathlib import Path
@@ -19,9 +20,9 @@ def add_commands(commands: Any) -> None:
         command.add_argument(
             "--cache-mb",
             type=_within(int, 0, 10_000_000),
-            default=2000,
+            default=os.environ.get("HANDSAY_CACHE_MB") or 2000,
             metavar="N",
-            help="the most that the cache may hold (default 2000; 0 empties it and keeps nothing)",
+            help="the cache's limit (or HANDSAY_CACHE_MB; default 2000; 0 does without it)",
         )
 
 

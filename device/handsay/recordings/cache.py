@@ -32,6 +32,7 @@ class Cache:
     """Any number of processes may share one. A key is any value whose `repr` is stable."""
 
     def __init__(self, data_dir: Path, limit_bytes: int) -> None:
+        """With a limit of 0, the folder is left as it is."""
         self._folder = data_dir / "cache"
         self.limit_bytes = limit_bytes
         self._changed_at = self._last_change()
@@ -41,7 +42,7 @@ class Cache:
         return self
 
     def __exit__(self, *_: object) -> None:
-        if not self.limit_bytes or self._last_change() != self._changed_at:
+        if self.limit_bytes and self._last_change() != self._changed_at:
             self._trim()
 
     def get(self, key: object) -> Arrays | None:

@@ -2,12 +2,11 @@
 
 import hashlib
 from collections.abc import Iterable
-from contextlib import suppress
 from pathlib import Path
 
 import handsay
-from handsay.errors import PackError
-from handsay.packs import Shelf
+from handsay.packs import Pack, Shelf
+from handsay.packs.pack import MANIFEST
 from handsay.reading.example import Example
 
 SOURCE = Path(handsay.__file__).parent
@@ -20,14 +19,10 @@ def of_code(*parts: str) -> str:
     return _digest(path.read_bytes() for path in sorted(paths))
 
 
-def of_packs(packs: Shelf, *names: str, features: int | None = None) -> str:
-    """Weights and thresholds alike. A pack that is absent or damaged adds nothing."""
-    described = []
-    for name in dict.fromkeys(names):
-        with suppress(PackError):
-            pack = packs.open(name, features)
-            described.append(ascii((name, pack.checksums, pack.parameters)).encode())
-    return _digest(described)
+def of_packs(packs: Shelf, *names: str) -> str:
+    """The weights and thresholds of every whole version, since the code chooses among them."""
+    versions = (version for name in names for version in packs.versions(name))
+    return _digest(pack.contents[MANIFEST] for pack in versions if isinstance(pack, Pack))
 
 
 def of_examples(examples: Iterable[Example]) -> str:

@@ -18,7 +18,6 @@ from handsay.recordings.inputs import Progress, warn_of_damage
 from handsay.recordings.npz import FRAME_SHAPES, PIECE_FRAMES, Arrays, is_recording, open_recording
 from handsay.recordings.recording import Recording
 from handsay.stages import open_tracker
-from handsay.vision import tracker
 
 if TYPE_CHECKING:
     from handsay.camera.video import Video
@@ -34,7 +33,7 @@ class Library:
         self.cache, self.packs = cache, packs
         self.edition = (
             editions.of_code("camera/video", "vision", "network", "landmarks"),
-            editions.of_packs(packs, "tracker", features=tracker.FEATURES),
+            editions.of_packs(packs, "tracker"),
             PIECE_FRAMES,
         )
 

@@ -4,7 +4,9 @@ import hashlib
 import os
 import time
 from collections.abc import Callable
+from io import BufferedReader
 from pathlib import Path
+from typing import cast
 
 from handsay.errors import InputError
 from handsay.files import open_input
@@ -35,7 +37,7 @@ def content_of(path: Path, cache: Cache, before_reading: Callable[[], None]) -> 
         if 0 <= (age := time.time() - changed) < tick:
             time.sleep(tick - age)
         try:
-            digest = hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[arg-type]
+            digest = hashlib.file_digest(cast(BufferedReader, file), "sha256").hexdigest()
         except OSError as error:
             raise InputError(f"Cannot read {path}: {error.strerror}.") from error
     cache.put(key, {"digest": digest})

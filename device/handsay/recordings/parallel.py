@@ -1,7 +1,6 @@
 """Works on many files at once, each in a process of its own."""
 
 import gc
-import importlib
 import logging
 import multiprocessing
 import os
@@ -14,8 +13,6 @@ from dataclasses import dataclass
 from functools import partial
 from multiprocessing.connection import Connection, wait
 from typing import Any, Generic, TypeVar
-
-import cv2
 
 from handsay.errors import HandsayError, InputError
 from handsay.recordings.inputs import Progress
@@ -135,7 +132,10 @@ class _Workers(Generic[Result]):
 @contextmanager
 def _ready_to_fork() -> Iterator[None]:
     """A worker has none of this process's threads, and would wait for ever if it stopped one."""
-    importlib.import_module("handsay.camera.video")  # Once, and not again in each worker.
+    # Loaded once here for all workers, and not at all if the cache has every answer.
+    import av  # noqa: F401
+    import cv2
+
     cv2.setNumThreads(1)
     gc.freeze()  # Garbage can own threads: FFmpeg's scaler does.
     # Held back until there is a record of the worker, and it is ready for them.

@@ -11,7 +11,6 @@ from pathlib import Path
 from handsay.files import replacing
 from handsay.reading.tokens import Kind
 from handsay.recordings.search import Found, Searched, ranked
-from handsay.recordings.thumbnails import thumbnails
 
 MOST_SHOWN = 500
 """Hits. Their thumbnails make a page of up to some 8 MB."""
@@ -56,6 +55,8 @@ def clock_time(seconds: float) -> str:
 
 
 def _section(one: Searched, ranks: Mapping[Found, int]) -> str:
+    from handsay.recordings.thumbnails import thumbnails  # It loads FFmpeg and OpenCV.
+
     hits = [hit for hit in one.hits if hit in ranks]
     pictures = thumbnails(Path(one.input), map(_middle, hits))
     marks = (_mark(hit, ranks[hit], one) for hit in reversed(hits))

@@ -5,6 +5,7 @@ import logging
 import math
 from bisect import bisect
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import count
@@ -28,7 +29,7 @@ from handsay.recordings.footage import Footage
 from handsay.recordings.npz import Arrays
 from handsay.recordings.recording import Recording
 from handsay.recordings.spelled import find_spelled, index_letters, spelling_of
-from handsay.stages import SIGN_PACK, open_recogniser
+from handsay.stages import open_recogniser, sign_pack_for
 
 log = logging.getLogger(__name__)
 
@@ -93,18 +94,15 @@ class Search:
         own = [example for example in examples if plain(example.name) == plain(self.label)]
         self._recogniser = open_recogniser(language, "everyday", own, packs)
         self._alphabet, self._speller, letters = None, None, []
-        try:
+        with suppress(PackError):  # A language need not have an alphabet.
             pack = packs.open(f"alphabet-{language}", speller.FEATURES)
             self._alphabet = Alphabet.of(pack.parameters)
             letters = [example for example in examples if example.name in self._alphabet.symbols]
             self._speller = partial(speller.Speller, pack, examples=letters)
-        except PackError:
-            if not self._recogniser.labels:  # The language has no signs either.
-                raise
         self._edition = (
             ("index", spotting.INDEX_VERSION, STRETCH_SECONDS, MARGIN_SECONDS),
             editions.of_code("body", "reading", "recordings/spelled"),
-            editions.of_packs(packs, f"alphabet-{language}", f"signs-{language}", SIGN_PACK),
+            editions.of_packs(packs, f"alphabet-{language}", sign_pack_for(language, packs)),
             editions.of_examples(letters),
         )
         self._word = ""
@@ -141,10 +139,11 @@ class Search:
         recogniser, label = self._recogniser, self.label
         built_in = numbers_by_name(recogniser.built_in.entries) if recogniser.labels else {}
         self._word = spelling_of(label, self._alphabet) if self._alphabet else ""
-        if recogniser.taught or plain(label) in built_in:
+        signs = [*built_in, *map(plain, recogniser.taught)]
+        if plain(label) in signs:
             self._find_sign = partial(spotting.find_sign, recogniser=recogniser, label=label)
             return
-        names = [*built_in, *(example.name for example in examples)]
+        names = [*signs, *(example.name for example in examples)]
         near = difflib.get_close_matches(plain(label), names, 1, 0.75)
         unknown = f"No sign is called {label}" + (f" (the nearest is {near[0]})" if near else "")
         if not self._word:

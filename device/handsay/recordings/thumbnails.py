@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from handsay.camera.frame import Pixels
+from handsay.camera.video import Video
 from handsay.errors import InputError
 from handsay.landmarks import BONES, Landmarks
 from handsay.recordings.npz import is_recording, open_recording
@@ -34,8 +35,6 @@ def thumbnails(path: Path, times: Iterable[float]) -> dict[float, bytes]:
 
 
 def _pictures(path: Path, times: list[float]) -> Iterator[tuple[float, Pixels]]:
-    from handsay.camera.video import Video  # A search with no report does without it.
-
     with Video(path) as video:
         frames = iter(video)
         frame = next(frames)

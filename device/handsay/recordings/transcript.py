@@ -15,7 +15,7 @@ from handsay.reading.tokens import Token
 from handsay.recordings import editions
 from handsay.recordings.footage import Footage
 from handsay.settings import ReadingSettings
-from handsay.stages import SIGN_PACK, open_reader, read_whole
+from handsay.stages import open_reader, read_whole, sign_pack_for
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class Transcriber:
             asdict(reading),
             listed and listed.is_file() and listed.read_bytes(),
             editions.of_code("body", "reading", "stages", "conversation/token_json"),
-            editions.of_packs(packs, f"alphabet-{language}", f"signs-{language}", SIGN_PACK),
+            editions.of_packs(packs, f"alphabet-{language}", sign_pack_for(language, packs)),
             editions.of_examples(examples),
         )
 
