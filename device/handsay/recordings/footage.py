@@ -121,9 +121,10 @@ class Footage:
 
         video = self._resources.enter_context(Video(self._path))
         follower, self._stated_seconds = open_tracker(self._library.packs), video.seconds
+        progress = self._progress  # Not through `self`: a cycle would keep the tracker in memory.
 
         def track(frame: Frame) -> Landmarks:
-            self._progress(frame.time, video.seconds)
+            progress(frame.time, video.seconds)
             return follower.track(frame)
 
         return video, map(track, video)
