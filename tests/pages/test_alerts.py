@@ -38,6 +38,18 @@ def test_doubtful_request_asks_first_and_then_chimes_as_possible(rig, desk, phon
     hears(phone, SILENT)
 
 
+def test_one_tap_answers_the_waiting_requests_but_not_a_later_call(rig, desk, phone):
+    for text in ("pain", "bathroom"):
+        rig.desk.post("/api/messages", text=text)
+    expect(phone.locator("#alerts .request")).to_have_count(2)
+    phone.locator("#alerts button").first.tap()
+    expect(phone.locator("#alerts .coming")).to_contain_text("PAIN · BATHROOM")
+    expect(desk.locator("#alerts strong")).to_have_text(["Nurse is coming"])
+    tap(desk, "Call")
+    expect(desk.locator("#alerts strong")).to_have_text(["Calling for help"])
+    expect(phone.locator("#alerts strong")).to_have_text(["Call for help"])
+
+
 def test_stranger_asks_for_an_interpreter_and_is_told_that_no_one_listens(rig, desk):
     tap(desk, "I need an interpreter")
     expect(desk.locator("#alerts .request")).to_contain_text("No phone is listening")

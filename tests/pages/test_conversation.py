@@ -96,7 +96,7 @@ def test_message_is_not_seen_until_someone_could_see_it(rig, phone, absence):
     if absence == "hidden":
         set_hidden(phone, False)
     else:
-        tap(phone, "Back" if absence == "in the menu" else "1 unread")
+        tap(phone, "1 unread")
     expect(phone.locator(".receipt")).to_have_text("Seen by Nurse")
 
 

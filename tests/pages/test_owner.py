@@ -58,7 +58,9 @@ def test_typed_code_pairs_a_tablet_as_a_desk(rig, new_page):
 
 
 def test_phone_page_transfers_under_60_kb(phone):
-    assert 20_000 < phone.evaluate(SIZES) < 60_000
+    size = phone.evaluate(SIZES)
+    print(f"{size:,} bytes")
+    assert 20_000 < size < 60_000
 
 
 def test_owner_edits_each_list(rig, desk, phone):

@@ -1,7 +1,12 @@
 """Sleep, restarts, a bad network and a box that is failing."""
 
+import sqlite3
+from contextlib import closing
+
 from playwright.sync_api import expect
 
+from appliance.running import PATIENCE_SECONDS
+from handsay.store.database import FILE_NAME
 from pages.using import NOW_AND_THEN, PHONE_SIZE, SILENT, hears, reply, set_hidden, tap, texts
 
 # What iOS does to a page in the background: the stream ends, and no error says so.
@@ -69,14 +74,20 @@ def test_blind_box_other_faults_and_a_pause_are_plain_on_both_pages(rig, desk, p
 
 
 def test_message_that_could_not_be_saved_says_so(rig, desk, phone):
-    rig.box.history._table._database.write(
-        lambda link: link.execute(
+    with closing(sqlite3.connect(rig.folder / FILE_NAME, PATIENCE_SECONDS)) as database:
+        database.execute(
             "CREATE TRIGGER full BEFORE INSERT ON messages BEGIN SELECT RAISE(FAIL, 'full'); END"
         )
-    ).result()
     rig.desk.post("/api/messages", text="Hello")
     for page in (desk, phone):
         expect(page.locator(".message .unsaved")).to_have_text("Not saved")
+
+
+def test_back_button_of_the_phone_closes_a_view_and_not_the_page(phone):
+    tap(phone, "Menu", "History")
+    for view in ("#menu", "#talk"):
+        phone.go_back()
+        expect(phone.locator(view)).to_be_visible()
 
 
 def test_phone_over_plain_http_can_reply(rigs, open_phone):

@@ -1,6 +1,6 @@
 // Requests to the box. A failure is an Error with words for the user and a `status`.
 
-const PATIENCE_MS = 8000;
+const PATIENCE_MS = 10000;
 const NO_ANSWER = "The box did not answer. Try again.";
 
 const refusal = (words, status) => Object.assign(new Error(words), { status });
@@ -10,13 +10,15 @@ export async function api(method, path, body = {}, pin = "") {
   const headers = reading ? {} : { "Content-Type": "application/json" };
   if (pin) headers["Handsay-Pin"] = pin;
   const query = reading ? String(new URLSearchParams(body)) : "";
+  const giveUp = new AbortController();
+  setTimeout(() => giveUp.abort(), PATIENCE_MS);
   let response, answer;
   try {
     response = await fetch(`/api/${path}${query && "?"}${query}`, {
       method,
       headers,
       body: reading ? undefined : JSON.stringify(body),
-      signal: AbortSignal.timeout(PATIENCE_MS),
+      signal: giveUp.signal,
     });
     answer = JSON.parse((await response.text()) || "{}");
   } catch {

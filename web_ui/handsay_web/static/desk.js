@@ -4,6 +4,7 @@ import "./awake.js";
 import "./desk/alerts.js";
 import "./desk/board.js";
 import "./desk/controls.js";
+import "./desk/countdown.js";
 import "./desk/guide.js";
 import "./desk/keyboard.js";
 import "./desk/lesson.js";

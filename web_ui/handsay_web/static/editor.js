@@ -73,10 +73,10 @@ const fields = find("#editor-fields");
 let list; // The one on show.
 let editing = null; // The row in the form, unless it is a new one.
 
-const rows = () => list.read(live.preferences);
+const rows = () => [...list.read(live.preferences)];
 const placeOf = (row) => rows().findIndex((other) => JSON.stringify(other) === JSON.stringify(row));
 
-async function save(changed) {
+function save(changed) {
   return asOwner("PATCH", "preferences", list.write(changed));
 }
 
@@ -100,7 +100,9 @@ function edit(row) {
 function moveUp(row) {
   const [all, place] = [rows(), placeOf(row)];
   const above = all.findLastIndex((other, at) => at < place && other.group === row.group);
-  if (above >= 0) return save(all.with(above, row).with(place, all[above]));
+  if (above < 0) return;
+  [all[above], all[place]] = [row, all[above]];
+  return save(all);
 }
 
 function rowItem(row) {
@@ -136,7 +138,8 @@ onSubmit(form, async () => {
     [...new FormData(form)].map(([name, value]) => [name, value.trim()]),
   );
   const place = placeOf(editing);
-  const all = place < 0 ? [...rows(), row] : rows().with(place, row);
+  const all = rows();
+  all[place < 0 ? all.length : place] = row;
   const rival = (other) => other !== row && row.sign && signOf(other) === signOf(row);
   if (!(await save(all.filter((other) => !rival(other))))) return;
   edit(null);

@@ -2,13 +2,21 @@
 //
 // A button with `data-opens` opens the view with that id. Announces `view`.
 
-import { find, onClick, reporting } from "./elements.js";
+import { find, onClick, reporting, toast } from "./elements.js";
 import { announce, live } from "./live.js";
 
 const HOME = "talk";
+const IDLE_MS = 180000; // Left alone, a page goes back to the conversation.
 const openers = {};
 let trail = [];
+let idleTimer;
 live.view = HOME;
+
+function waitForIdleness() {
+  clearTimeout(idleTimer);
+  if (live.view !== HOME && !find(`#${live.view}[data-stays]`))
+    idleTimer = setTimeout(goHome, IDLE_MS);
+}
 
 function show(name, title) {
   for (const view of document.querySelectorAll(".view")) view.hidden = view.id !== name;
@@ -16,7 +24,11 @@ function show(name, title) {
   document.body.dataset.view = name;
   find("#title").textContent = title;
   if (moved) (find(`#${name} [data-first]`) ?? find("h1")).focus();
+  if (moved) toast("");
+  // So that a phone's own back button closes the view, and not the page with its alarm.
+  if (name !== HOME && !history.state) history.pushState("in a view", "");
   announce("view", name);
+  waitForIdleness();
 }
 
 export function openView(name, title = find(`#${name}`).dataset.title) {
@@ -50,4 +62,9 @@ document.addEventListener(
   }),
 );
 document.addEventListener("keydown", ({ key }) => key === "Escape" && !find("dialog") && goBack());
+for (const name of ["pointerdown", "keydown"]) document.addEventListener(name, waitForIdleness);
+window.addEventListener("popstate", () => {
+  find("dialog")?.close();
+  goBack();
+});
 onClick("#back", goBack);

@@ -64,7 +64,11 @@ function alertBanner([alert, heard]) {
 
 function show() {
   const { alerts } = live.alerts;
-  const answered = alerts.filter(({ state }) => state === "acknowledged").slice(-1);
+  // "Is coming" must not seem to answer a later call.
+  const answered = alerts
+    .filter(({ state }) => state !== "cancelled")
+    .slice(-1)
+    .filter(({ state }) => state === "acknowledged");
   const shown = [
     ...alerts.filter(({ state }) => state === "asking"),
     ...alerts.filter(({ state, tier }) => state === "open" && tier === "emergency"),

@@ -87,7 +87,8 @@ function offer({ target }) {
 }
 
 if (ON_THE_BOX) {
-  keyboard.addEventListener("mousedown", (event) => event.preventDefault()); // The field keeps its caret.
+  // The field keeps its caret.
+  keyboard.addEventListener("mousedown", (event) => event.preventDefault());
   document.addEventListener("focusin", offer);
   document.addEventListener("pointerdown", (event) => (realKeys &&= event.pointerType === "mouse"));
   // Not when the focus leaves: the page would move between a finger's touch and its lift.

@@ -22,6 +22,7 @@ function showSetUp() {
   })) {
     find(`#step-${step}`).classList.toggle("done", done);
   }
+  write(find("#step-pin button"), hasPin ? "Change the PIN" : "Choose a PIN");
   find("#set-up").hidden = hasPin && (paired.length > 0 || !phones);
   find("#no-phones").hidden = phones;
   for (const each of document.querySelectorAll("[data-opens=pairing]")) each.disabled = !phones;

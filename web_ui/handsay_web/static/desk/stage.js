@@ -14,10 +14,9 @@ const SAVING_MS = 300; // The draft waits this long for its message, so that it 
 const SCALES = [1, 0.8, 0.64, 0.5, 0.4, 0.3];
 
 const stage = find("#stage");
-const countdown = find("#countdown");
 let draft = live.draft;
 let lingering = null; // The id of the message on show.
-let lingerTimer, savingTimer, countdownTimer;
+let lingerTimer, savingTimer;
 
 const unseenReplies = () =>
   live.messages.filter((each) => !fromSigner(each) && !each.seen_by.length);
@@ -54,6 +53,29 @@ function stageName(replies, sent) {
   return live.controls.paused ? "paused" : "idle";
 }
 
+// What the signer can do about the words on show.
+function showOffers(own) {
+  write(find("#completions"), draft.completions.join(" · "));
+  const choices = (draft.choice?.labels ?? []).map((label, place) => [
+    label,
+    place,
+    draft.choice.start,
+  ]);
+  find("#choice").hidden = !choices.length;
+  showList(find("#choices"), choices, choiceButton);
+  const isCorrected = ({ kind, label }) => kind === "sign" && label === draft.corrected;
+  find("#remember").hidden = !own?.tokens.some(isCorrected);
+  write(find("#corrected"), draft.corrected ?? "");
+}
+
+// Another view may hide the stage, but never that a reply waits or that signing is being read.
+function showInOtherViews(unseen) {
+  const signing = hasWords(draft) ? `Signing: ${draft.text.replace(/\.$/, "")}` : "";
+  write(find("#news"), unseen.length ? `${unseen.at(-1).name} replied` : signing);
+  const last = live.messages.at(-1);
+  write(find("#answering"), last && !fromSigner(last) ? `${last.name}: ${last.text}` : "");
+}
+
 function show() {
   const message = live.messages.find(({ id }) => id === lingering);
   const unseen = unseenReplies();
@@ -78,28 +100,8 @@ function show() {
   write(find("#outcome"), own?.saved === false ? `${words} · Not saved` : words);
   find("#outcome").className = tone;
 
-  write(find("#completions"), draft.completions.join(" · "));
-  const labels = draft.choice?.labels ?? [];
-  find("#choice").hidden = !labels.length;
-  showList(
-    find("#choices"),
-    labels.map((label, place) => [label, place, draft.choice.start]),
-    choiceButton,
-  );
-  const isCorrected = ({ kind, label }) => kind === "sign" && label === draft.corrected;
-  find("#remember").hidden = !own?.tokens.some(isCorrected);
-  write(find("#corrected"), draft.corrected ?? "");
-
-  const last = live.messages.at(-1);
-  write(find("#answering"), last && !fromSigner(last) ? `${last.name}: ${last.text}` : "");
-
-  // Another view may hide the stage, but never that a reply waits or that signing is being read.
-  const news = unseen.length
-    ? `${unseen.at(-1).name} replied`
-    : hasWords(draft)
-      ? `Signing: ${draft.text}`
-      : "";
-  write(find("#news"), news);
+  showOffers(own);
+  showInOtherViews(unseen);
   fit();
 }
 
@@ -110,22 +112,6 @@ function linger(id) {
   show();
 }
 
-function countDown(seconds) {
-  clearInterval(countdownTimer);
-  countdown.classList.toggle("running", seconds !== null);
-  if (seconds === null) return;
-  const bar = countdown.querySelector("progress");
-  const end = performance.now() + seconds * 1000;
-  if (!countdown.ending || Math.abs(end - countdown.ending) > 500) bar.max = Math.max(seconds, 0.1);
-  countdown.ending = end;
-  const tick = () => {
-    bar.value = Math.max(0, end - performance.now()) / 1000;
-    write(find("#countdown-words"), `Sending in ${Math.max(1, Math.ceil(bar.value))}`);
-  };
-  countdownTimer = setInterval(tick, 50);
-  tick();
-}
-
 function takeDraft() {
   clearTimeout(savingTimer);
   draft = live.draft;
@@ -133,7 +119,6 @@ function takeDraft() {
 }
 
 on("draft", (next) => {
-  countDown(next.send_in);
   clearTimeout(savingTimer);
   if (hasWords(draft) && !hasWords(next)) savingTimer = setTimeout(takeDraft, SAVING_MS);
   else takeDraft();

@@ -41,13 +41,14 @@ function showTrouble() {
 
 function showAudience() {
   const { paired, listening } = live.audience;
-  const names = new Set(isLost() ? [] : listening);
+  const names = new Set(listening);
   const who = names.size > 2 ? `${names.size} phones` : inWords(names);
   const audience = find("#audience");
   write(
     audience,
     names.size ? `${who} ${names.size > 1 ? "are" : "is"} listening` : "No phone is listening",
   );
+  audience.hidden = isLost();
   audience.className = names.size ? "good" : "warning";
   const readers = paired.length
     ? `${inWords(paired)} can read what you sign.`

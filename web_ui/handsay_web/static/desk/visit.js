@@ -1,17 +1,13 @@
-// Being left alone: the desk goes back to the conversation, and a kiosk forgets its visitor.
+// A kiosk's visit: touching the screen keeps it going, and its end wipes the page.
 
-import { isKiosk, live, on } from "../live.js";
-import { goHome } from "../views.js";
+import { isKiosk, on } from "../live.js";
 import { control } from "./controls.js";
 
-const IDLE_MS = 180000;
 const STAY_EVERY_MS = 1000;
-let visit, idleTimer;
+let visit;
 let stayed = -Infinity;
 
 function touched() {
-  clearTimeout(idleTimer);
-  idleTimer = setTimeout(() => live.view !== "pairing" && goHome(), IDLE_MS);
   if (isKiosk() && performance.now() - stayed > STAY_EVERY_MS) {
     stayed = performance.now();
     control("stay").catch(() => {}); // The banner tells of a lost connection.
@@ -19,7 +15,6 @@ function touched() {
 }
 
 on("hello", ({ profile }) => (document.body.dataset.profile = profile));
-on("view", touched);
 on("visit", ({ number }) => {
   // A new page is the one way to be sure that nothing is left: no text, PIN or undo history.
   if (isKiosk() && visit !== undefined && number !== visit) {

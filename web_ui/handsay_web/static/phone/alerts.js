@@ -8,7 +8,7 @@ import { timeOf } from "../words.js";
 import { keepSounding } from "./sound.js";
 
 const TEST_MS = 4000;
-const GRACE_MS = 3000; // Trouble shows at once, but a connection that comes straight back wakes no one.
+const GRACE_MS = 3000; // Trouble shows at once, but sounds only if it lasts this long.
 const dismissed = new Set();
 let testing = false;
 let troubled = false;
@@ -19,10 +19,18 @@ let graceTimer, testTimer;
 const open = (tier) =>
   live.alerts.alerts.filter((alert) => alert.state === "open" && alert.tier === tier);
 
+const hasEnded = (alert) => alert.state !== "open";
+
 function headline({ label, possible }) {
   return label === "CALL"
     ? `${possible ? "Possible call" : "Call"} for help`
     : `${possible ? "Possible " : ""}${label}`;
+}
+
+// Whoever comes answers the waiting requests too. Each emergency needs its own tap.
+function acknowledge({ id }) {
+  const ids = new Set([id, ...open("request").map((request) => request.id)]);
+  return Promise.all([...ids].map((each) => api("POST", `alerts/${each}/acknowledge`)));
 }
 
 function alertBanner(alert) {
@@ -39,21 +47,23 @@ function alertBanner(alert) {
     timeOf(alert.time),
     ...facts.map((fact) => fact && ` · ${fact}`),
   );
-  if (alert.state === "open") {
-    const words = element("p", "", element("strong", "", headline(alert)), detail);
-    const answer = button("", () => api("POST", `alerts/${alert.id}/acknowledge`), "I’m coming");
-    return element("div", `banner ${alert.tier}`, icon("bell"), words, answer);
-  }
-  const outcome =
-    alert.state === "cancelled" ? "The signer cancelled it" : `${alert.acknowledged_by} is going`;
+  const words = element("p", "", element("strong", "", headline(alert)), detail);
+  const answer = button("", () => acknowledge(alert), "I’m coming");
+  return element("div", `banner ${alert.tier}`, icon("bell"), words, answer);
+}
+
+// For alerts that ended in the same way.
+function endedBanner(alerts) {
+  const { state, acknowledged_by: name } = alerts[0];
+  const outcome = state === "cancelled" ? "The signer cancelled it" : `${name} is going`;
   const words = element(
     "p",
     "",
     element("strong", "", outcome),
-    element("span", "", headline(alert)),
+    element("span", "", alerts.map(headline).join(" · ")),
   );
   const dismiss = () => {
-    dismissed.add(alert.id);
+    for (const { id } of live.alerts.alerts.filter(hasEnded)) dismissed.add(id);
     show();
   };
   return element("div", "banner coming", icon("check"), words, button("", dismiss, "OK"));
@@ -62,9 +72,9 @@ function alertBanner(alert) {
 function sound() {
   const [emergencies, requests] = [open("emergency"), open("request")];
   const raised = (alerts) => String(alerts.map(({ id, count }) => [id, count]));
+  const unanswerable = isLost(); // Only then may "Silence" stop an alert.
   if (testing) keepSounding("emergency");
-  else if (hushed && isLost())
-    keepSounding(null); // An alert cannot be answered from here now.
+  else if (hushed && unanswerable) keepSounding(null);
   else if (emergencies.length) keepSounding("emergency");
   else if (requests.length) keepSounding("request", raised(requests));
   else keepSounding(troubled && !hushed ? "trouble" : null);
@@ -72,13 +82,12 @@ function sound() {
 }
 
 function show() {
-  const ended = live.alerts.alerts.filter(({ state }) => state !== "open").slice(-1);
   const raised = [...open("emergency"), ...open("request")];
-  showList(
-    find("#alerts"),
-    [...raised, ...ended.filter(({ id }) => !dismissed.has(id))],
-    alertBanner,
-  );
+  const ended = live.alerts.alerts.filter((alert) => hasEnded(alert) && !dismissed.has(alert.id));
+  const latest = ended.filter((alert) => alert.acknowledged_by === ended.at(-1).acknowledged_by);
+  // "Is going" must not seem to answer a call that is still open.
+  if (raised.length) showList(find("#alerts"), raised, alertBanner);
+  else showList(find("#alerts"), latest.length ? [latest] : [], endedBanner);
   document.body.classList.toggle("alarmed", open("emergency").length > 0);
   sound();
 }
@@ -97,8 +106,15 @@ on("connection health", () => {
   if (now === trouble) return;
   [trouble, troubled, hushed] = [now, false, false];
   clearTimeout(graceTimer);
-  if (trouble) graceTimer = setTimeout(() => sound((troubled = true)), GRACE_MS);
+  if (trouble)
+    graceTimer = setTimeout(() => {
+      troubled = true;
+      sound();
+    }, GRACE_MS);
   sound();
 });
-onClick("#silence", () => sound((hushed = true)));
+onClick("#silence", () => {
+  hushed = true;
+  sound();
+});
 onClick("#test-alarm", () => test(true));

@@ -7,6 +7,7 @@ import { api } from "../api.js";
 import { find, onClick, write } from "../elements.js";
 import { live, on } from "../live.js";
 import { fromSigner } from "../messages.js";
+import { goHome } from "../views.js";
 
 const ATTENTION_MS = 60000; // How long a touch vouches for a reader.
 const READING_MS = 10000; // After a touch, a new message does not move the log for this long.
@@ -61,4 +62,7 @@ log.addEventListener("scroll", look);
 for (const name of ["click", "touchmove", "wheel", "keydown", "visibilitychange"]) {
   document.addEventListener(name, attend, { passive: true });
 }
-onClick("#unread", () => unread().length && itemOf(unread()[0]).scrollIntoView());
+onClick("#unread", () => {
+  goHome();
+  if (unread().length) itemOf(unread()[0]).scrollIntoView();
+});

@@ -37,6 +37,9 @@ const SOUNDS = {
 if (navigator.audioSession) navigator.audioSession.type = "playback";
 const context = new AudioContext();
 let standing = {};
+let busyUntil = 0;
+
+export const isAudible = () => context.state === "running";
 
 function samples({ notes, volume, every, rings }) {
   const buffer = context.createBuffer(1, every * RATE, RATE);
@@ -53,7 +56,7 @@ function samples({ notes, volume, every, rings }) {
 }
 
 function shake(name) {
-  if (context.state === "running") navigator.vibrate?.(SOUNDS[name].shake);
+  if (isAudible()) navigator.vibrate?.(SOUNDS[name].shake);
 }
 
 function start(name, loop) {
@@ -64,12 +67,15 @@ function start(name, loop) {
   return source;
 }
 
+// Messages that arrive together, as after sleep, make one sound.
 export function playOnce(name) {
-  if (context.state === "running") start(name, false);
+  if (!isAudible() || context.currentTime < busyUntil) return;
+  busyUntil = context.currentTime + SOUNDS[name].every;
+  start(name, false);
 }
 
-// Repeats one sound, or none. It loops in the audio thread, since a hidden page's timers are slowed.
-// It starts again when `reason` changes.
+// Repeats one sound, or none, and starts again when `reason` changes. It loops in the audio thread,
+// since a hidden page's timers are slowed.
 export function keepSounding(name, reason = "") {
   if (name === standing.name && reason === standing.reason) return;
   standing.source?.stop();
@@ -79,8 +85,6 @@ export function keepSounding(name, reason = "") {
   standing.source = start(name, true);
   standing.timer = setInterval(shake, SOUNDS[name].every * 1000, name);
 }
-
-export const isAudible = () => context.state === "running";
 
 context.onstatechange = () => announce("audible", isAudible());
 for (const name of ["click", "keydown", "visibilitychange"]) {

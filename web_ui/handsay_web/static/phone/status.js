@@ -36,7 +36,7 @@ function show() {
   write(find("#trouble strong"), headline);
   write(find("#trouble span"), detail);
   find("#trouble").hidden = !headline;
-  find("#trouble").className = `banner ${tone === "bad" ? "fault" : "request"}`;
+  find("#trouble").className = `banner ${tone === "bad" ? "fault" : "notice"}`;
   find("#reload").hidden = !isLost();
   const calling = live.alerts.alerts.some(({ state }) => state === "open");
   document.title = [calling ? "Alert" : headline, live.hello.box ?? "handsay"]
