@@ -134,8 +134,8 @@ class Supply:
                 self._deliver(reading, examples)
                 self._reader_of, self._taught = makings, len({one.name for one in examples})
         except HandsayError:
-            if self._reader_of is None:  # The usual signs are better than none.
-                self._deliver(ReadingSettings(), examples)
+            if self._reader_of is None:  # The language's usual signs are better than none.
+                self._deliver(ReadingSettings(language=reading.language), examples)
                 self._reader_of = "the defaults"
             raise
         self._health.working("reader", f"Taught signs: {self._taught}.")

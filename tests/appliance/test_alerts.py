@@ -47,6 +47,9 @@ def raised(tokens):
         ("NO SLEEP PAIN", ["PAIN"]),
         ("HELP NOT BREATHE", ["HELP", "NOT BREATHE"]),
         ("ME CANNOT BREATHE", ["CANNOT BREATHE"]),
+        ("NO CANNOT BREATHE", ["CANNOT BREATHE"]),
+        ("CANNOT BREATHE NO", ["CANNOT BREATHE"]),
+        ("BREATHE NOT", ["BREATHE NOT"]),
         ("NO? PAIN", ["PAIN?"]),
         ("HELP?", ["HELP?"]),
         ("PAIN~", ["PAIN?"]),
@@ -70,7 +73,13 @@ def test_each_undenied_urgent_sign_is_reported_once(words):
 
 @pytest.mark.parametrize(
     ("text", "labels"),
-    [("No, help!", ["HELP"]), ("no pain", []), ("I can’t breathe", ["CAN'T BREATHE"])],
+    [
+        ("No, help!", ["HELP"]),
+        ("no pain", []),
+        ("It doesn’t hurt", []),
+        ("not very sick", []),
+        ("I can’t breathe", ["CAN'T BREATHE"]),
+    ],
 )
 def test_typed_words_count_too(text, labels):
     assert [urgent.label for urgent in SIGNS.in_text(text)] == labels
@@ -115,11 +124,42 @@ def test_signer_answers_the_question(rig, how, yes):
         rig.wait(1)
         rig.sign("YES" if yes else "NO")
     else:
-        start = rig.desk.state("draft")["choice"]["start"]
+        draft = rig.desk.state("draft")
+        assert draft["choice"] is None  # Its numbers would clash with the question's.
+        start = draft["tokens"][0]["start"]
         rig.desk.post("/api/controls/choose", start=start, label="CHOKE" if yes else "THROAT")
     rig.wait(11)
     alerts = [(a["state"], a["possible"]) for a in phone.state("alerts")["alerts"]]
     assert alerts == ([("open", False)] if yes else [])
+
+
+def test_no_that_begins_a_sentence_is_no_answer(rig):
+    rig.sign("CHOKE?THROAT")
+    rig.wait(1)
+    rig.sign("NO", "AIR")
+    rig.wait(10)
+    assert rig.desk.alerts() == [("CHOKE", "open")]
+
+
+def test_undo_withdraws_only_what_that_sign_raised(rig):
+    rig.sign("HELP")
+    rig.wait(2.2)
+    rig.sign("NO", "HELP")
+    rig.desk.post("/api/controls/undo")
+    assert rig.desk.alerts() == [("HELP", "open")]
+
+
+def test_misread_emergency_that_is_undone_at_once_does_not_sound(rig):
+    rig.scripted().draft = (Token(Kind.SPELLED, "CHOKE", rig.now, rig.now + 1, 0.9, True),)
+    rig.desk.post("/api/controls/undo")
+    rig.wait(3)
+    assert rig.desk.alerts() == []
+
+
+def test_tile_is_as_urgent_as_its_owner_made_it(rig):
+    for level in (0, 8):
+        rig.desk.post("/api/messages", text=f"My pain is {level} out of 10.")
+    assert rig.desk.alerts() == [("My pain is 8 out of 10.", "open")]
 
 
 def test_undo_takes_back_a_request_but_not_an_emergency(rig):

@@ -106,6 +106,7 @@ def test_flood_of_writes_is_slowed_but_a_call_still_goes(rig):
         {"board": [{"label": "x"}]},
         {"request_signs": ["!"]},
         {"quick_replies": ["a"] * 21},
+        {"quick_replies": ["\u095b" * 200]},
     ],
 )
 def test_bad_preference_changes_nothing(rig, change):

@@ -119,6 +119,7 @@ def test_undo_does_not_reach_an_old_message(rig):
 
 def test_send_and_clear_take_in_a_sign_that_is_still_forming(rig):
     script = rig.scripted()
+    script.state = MotionState.MOVING
     for label, action in (("BOOK", "clear"), ("TEA", "send")):
         script.draft = (Token(Kind.SIGN, label, rig.now, rig.now, 0.9, True),)
         rig.desk.post(f"/api/controls/{action}")
@@ -193,6 +194,19 @@ def test_lesson_teaches_a_call_sign_and_sends_nothing_meanwhile(rig):
     rig.play(circling(8))
     rig.wait(3)
     assert (rig.desk.texts(), rig.desk.alerts()) == ([], [("CALL", "open")])
+
+
+def test_other_urgent_signs_still_alert_during_a_try_out(rig):
+    teach(rig, "Help")
+    rig.sign("HELP", "CHOKE")
+    assert rig.desk.alerts() == [("CHOKE", "open")]
+
+
+@pytest.mark.parametrize(("shape", "alerts"), [("D", [("CHOKE", "open")]), ("V", [])])
+def test_fingers_answer_an_alerts_question(rig, shape, alerts):
+    rig.sign("CHOKE?THROAT")
+    hold_up(rig, shape)
+    assert rig.desk.alerts() == alerts
 
 
 def test_forgetting_a_lesson_keeps_the_signs_earlier_examples(rig):

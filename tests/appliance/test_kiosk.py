@@ -51,16 +51,24 @@ def test_late_reply_does_not_reach_the_next_visitor(kiosk):
     assert kiosk.desk.texts() == ["Hello", "Yes?"]
 
 
-def test_visit_lasts_while_the_screen_is_used_or_an_emergency_stands(kiosk):
+def test_emergency_outlasts_its_visit_but_its_words_do_not(kiosk):
+    phone = kiosk.pair()
+    kiosk.sign("CHOKE?THROAT")
+    kiosk.wait(4.5, face=False)
+    kiosk.sign("NO")
+    assert (phone.alerts(), kiosk.desk.alerts()) == ([("CHOKE", "open")], [("CALL", "open")])
+    assert kiosk.desk.texts() == []
+
+
+def test_visit_lasts_while_the_screen_is_used_with_the_camera_off(kiosk):
+    kiosk.wait(1)
     kiosk.desk.post("/api/messages", text="Hello")
+    kiosk.desk.post("/api/controls/pause", paused=True)
     for _ in range(2):
         kiosk.wait(20, face=False)
         kiosk.desk.post("/api/controls/stay")
-    kiosk.desk.post("/api/controls/call")
-    kiosk.wait(40, face=False)
     assert kiosk.desk.texts() == ["Hello"]
-    kiosk.pair().post("/api/alerts/1/acknowledge")
-    kiosk.wait(0.2, face=False)
+    kiosk.wait(31, face=False)
     assert kiosk.desk.texts() == []
 
 

@@ -39,7 +39,10 @@ class Entrance:
         """Takes up an owner's certificate when it is renewed or mended."""
         web = self.web
         paths = [Path(name) for name in (web.certificate, web.key) if name]
-        stamps = [path.stat().st_ctime for path in paths if path.exists()]
+        try:
+            stamps = [path.stat().st_ctime for path in paths]
+        except OSError:
+            stamps = []
         if web.plain_http or not web.phone_port or stamps == self._stamps:
             return
         self._stamps, self.problem = stamps, ""

@@ -66,6 +66,14 @@ class Alarm:
             if not (alert := self._find(alert_id)).ended:
                 self._put(_confirmed(alert) if yes else replace(alert, state=AlertState.CANCELLED))
 
+    def questions(self) -> list[Alert]:
+        return [alert for alert in self.standing().alerts if alert.state is AlertState.ASKING]
+
+    def answer_questions(self, yes: bool) -> None:
+        with self._lock:
+            for alert in self.questions():
+                self.answer(alert.id, yes)
+
     def withdraw(self, labels: Collection[str]) -> None:
         """The signs were taken back. An emergency that has gone out needs an explicit answer."""
         with self._lock:
@@ -85,8 +93,10 @@ class Alarm:
                     self._put(replace(alert, state=AlertState.ACKNOWLEDGED, acknowledged_by=name))
 
     def start_afresh(self) -> None:
-        """For a new visitor: what they raise is not joined to what stands."""
+        """For a new visitor: they can neither answer nor join what the last one raised."""
         with self._lock:
+            for alert in self.questions():
+                self._put(replace(alert, state=AlertState.OPEN))
             self._joins_after = self.last_id
 
     def tick(self) -> None:

@@ -29,7 +29,7 @@ class Conversation:
         self._compose = compose
         self.tokens: list[Token] = []
         self.corrected: Token | None = None
-        self._question = False
+        self._question = self._numbers_taken = False
         self._reading = Reading(MotionState.ABSENT)
         self._now = self._busy_at = 0.0
         self._shown = Draft(MotionState.ABSENT)
@@ -56,6 +56,12 @@ class Conversation:
         self._reading, self._now = reading, now
         if not reading.state.hands_down:
             self._busy_at = now
+
+    def yield_numbers(self, taken: bool) -> None:
+        """While an alert's question has the numbers 1 and 2, the choices are not shown."""
+        if self._numbers_taken and not taken:
+            self._busy_at = self._now
+        self._numbers_taken = taken
 
     def add(self, token: Token) -> None:
         if not self.tokens:
@@ -96,15 +102,17 @@ class Conversation:
         tokens, corrected = tuple(self.tokens), self.corrected.label if self.corrected else None
         same_words = (tokens, self._question) == (old.tokens, old.question)
         same_words = same_words and _wording(reading.draft) == _wording(old.forming)
-        rest = reading.state, reading.completions, corrected, deadline
-        if same_words and rest == (old.state, old.completions, old.corrected, self._shown_deadline):
+        choice = None if self._numbers_taken else self.choice
+        rest = reading.state, reading.completions, corrected, choice, deadline
+        shown = old.state, old.completions, old.corrected, old.choice, self._shown_deadline
+        if same_words and rest == shown:
             return
         text = old.text if same_words else self._text(tokens + reading.draft)
         send_in = None if deadline is None else round(max(0.0, deadline - self._now), 2)
         self._shown_deadline = deadline
         self._shown = Draft(
             *(reading.state, text, tokens, reading.draft, reading.completions),
-            *(self._question, send_in, self.choice, corrected),
+            *(self._question, send_in, choice, corrected),
         )
         self._events.publish(self._shown, standing=True)
 

@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import replace
 
 from handsay.conversation.alarm import Alarm
@@ -19,6 +19,7 @@ from handsay.reading.tokens import Token
 
 RETRACT_SECONDS = 300.0
 """Undo reaches a message for this long. A stray tap next morning must not take it back."""
+NOTHING_SAID: tuple[int, float, Collection[str]] = 0, 0.0, ()
 
 
 class Exchange:
@@ -36,32 +37,28 @@ class Exchange:
         self._history, self._alarm, self._visits = history, alarm, visits
         self._preferring, self._events, self._clock = preferring, events, clock
         self._lock = threading.RLock()
-        self._last_said = 0, 0.0
-        """The signer's last message, and when."""
+        self._last_said = NOTHING_SAID
+        """The signer's last message, when it was, and the labels of its alerts."""
         self.unread = False
         self.recount()
 
-    def signed(self, text: str, tokens: tuple[Token, ...] = (), key: str = "") -> int:
+    def signed(self, text: str, tokens: tuple[Token, ...] = ()) -> int:
         """Its urgent signs have raised their alerts already."""
-        with self._lock:
-            self._last_said = self._history.add(SIGNER, text, tokens, key=key), self._clock()
-            return self._last_said[0]
+        found = UrgentSigns(self._preferring.current).in_tokens(tokens)
+        return self._say(text, tokens, "", {urgent.label for urgent, _ in found})
 
     def typed(self, text: str, tier: Tier | None = None, key: str = "") -> int:
         """Typed or tapped by the signer, who has therefore seen the screen."""
         text = clean_text(text)
-        found = {(u.tier, u.label) for u in UrgentSigns(self._preferring.current).in_text(text)}
-        if tier:
-            graver = {each for each in found if (tier, each[0]) == (Tier.REQUEST, Tier.EMERGENCY)}
-            found = {(tier, _as_label(text)), *graver}
         with self._lock:
             if sent := self._sent_before(key):
                 return sent
-            for urgent in sorted(found):
-                self._alarm.raise_(*urgent)
+            found = self._urgent_in(text, tier)
+            for label, urgency in found.items():
+                self._alarm.raise_(urgency, label)
             self._visits.touched()
             self.seen(self._history.last_id)
-            return self.signed(text, key=key)
+            return self._say(text, (), key, found)
 
     def reply(self, text: str, name: str, visit: int | None = None, key: str = "") -> int:
         text, name = clean_text(text), clean_name(name)
@@ -75,17 +72,14 @@ class Exchange:
     def retract(self) -> None:
         """The signer's last message, with the requests that it raised."""
         with self._lock:
-            last, when = self._last_said
+            last, when, alerts = self._last_said
             if last <= self._visits.current.after_message or self._clock() - when > RETRACT_SECONDS:
                 raise ConflictError("There is nothing to undo.")
-            self._last_said = 0, 0.0
-            signs = UrgentSigns(self._preferring.current)
-            for message in self._history.amend(
+            self._last_said = NOTHING_SAID
+            self._history.amend(
                 lambda message: replace(message, retracted=True) if message.id == last else message
-            ):
-                urgent = [found for found, _ in signs.in_tokens(message.tokens)]
-                labels = [found.label for found in (*urgent, *signs.in_text(message.text))]
-                self._alarm.withdraw({*labels, _as_label(message.text)})
+            )
+            self._alarm.withdraw(alerts)
 
     def seen(self, upto: int, caregiver: str | None = None) -> None:
         """A caregiver has seen the signer's messages, or else the signer has seen the replies."""
@@ -114,6 +108,20 @@ class Exchange:
                 for message in self._history.recent()
             )
             self._events.publish(Unread(self.unread), standing=True)
+
+    def _say(self, text: str, tokens: tuple[Token, ...], key: str, alerts: Collection[str]) -> int:
+        with self._lock:
+            sent = self._history.add(SIGNER, text, tokens, key=key)
+            self._last_said = sent, self._clock(), alerts
+            return sent
+
+    def _urgent_in(self, text: str, tier: Tier | None) -> dict[str, Tier]:
+        """By label. A tile is as urgent as its owner made it, whatever its words."""
+        preferences = self._preferring.current
+        tiles = [tile.alert for tile in preferences.board if tile.text == text]
+        if tier or tiles:
+            return {_as_label(text): given for given in (*tiles, tier) if given}
+        return {urgent.label: urgent.tier for urgent in UrgentSigns(preferences).in_text(text)}
 
     def _sent_before(self, key: str) -> int:
         return next((sent.id for sent in self._history.recent() if key and sent.key == key), 0)

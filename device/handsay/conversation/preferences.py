@@ -81,7 +81,8 @@ class Preferences:
     )
     emergency_signs: Annotated[tuple[Line, ...], Len(0, 100)] = (
         *("EMERGENCY", "CHOKE", "CHOKING", "HEART ATTACK"),
-        *("CANNOT BREATHE", "CAN'T BREATHE", "NOT BREATHE", "BREATHE CANNOT"),
+        *("CANNOT BREATHE", "CAN'T BREATHE", "CANT BREATHE", "NOT BREATHE", "NO BREATHE"),
+        *("BREATHE CANNOT", "BREATHE NOT", "NOT BREATHING"),
     )
     bindings: Annotated[dict[Line, Action], Len(0, 100)] = field(default_factory=dict)
     board: Annotated[tuple[Tile, ...], Len(0, 100)] = field(default_factory=_first_board)
@@ -107,6 +108,7 @@ class Preferring:
             keys = {**self._changed, **changes}
             new = _tidied(validated(Preferences, keys))
             changed = {key: value for key, value in asdict(new).items() if key in keys}
+            validated(Preferences, changed)  # As the next start will: tidying can lengthen text.
             self._table.put("preferences", changed).result()
             self._changed, self.current = changed, new
             self._events.publish(new, standing=True)

@@ -10,8 +10,12 @@ from handsay.reading.signs.vocabulary import plain
 from handsay.reading.tokens import Kind, Token
 
 DENIALS_AFTER = frozenset(["NO", "NOT", "NONE", "NOTHING", "NOT YET"])
-DENIALS_BEFORE = DENIALS_AFTER | {"NEVER", "WITHOUT", "DON'T", "DON'T WANT", "DON'T NEED"}
-BRIDGES = frozenset("NEED WANT HAVE FEEL MORE ANY A AN THE IN".split())  # noqa: SIM905
+DENIALS_BEFORE = DENIALS_AFTER | {
+    *("NEVER", "WITHOUT", "DON'T WANT", "DON'T NEED"),
+    *("DON'T", "DONT", "DOESN'T", "DOESNT", "DIDN'T", "ISN'T"),
+}
+NEGATIVES = frozenset(["NO", "NOT", "CANNOT", "CAN'T", "CANT"])
+BRIDGES = frozenset("NEED WANT HAVE FEEL MORE ANY A AN THE IN VERY".split())  # noqa: SIM905
 """A denial reaches across these: NOT NEED HELP."""
 DENIAL_SECONDS = 1.5
 """After a longer gap, NO was the answer to something else."""
@@ -31,8 +35,8 @@ class Urgent:
     start: float
     end: float
 
-    def same_sign_as(self, other: "Urgent") -> bool:
-        return self.label == other.label and self.start <= other.end and other.start <= self.end
+    def overlaps(self, other: "Urgent | Token") -> bool:
+        return self.start < other.end and other.start < self.end
 
 
 class UrgentSigns:
@@ -73,7 +77,9 @@ class UrgentSigns:
         (tier, label), own = entry, tokens[first : last + 1]
         if any(not token.sure and token.confidence < ASKING_CONFIDENCE for token in own):
             return
-        denials = [] if label == CALL else _denials(tokens, labels, first, last)
+        # NO CANNOT BREATHE is the answer to "are you all right?", not a double negative.
+        undeniable = label == CALL or not NEGATIVES.isdisjoint(plain(label).split())
+        denials = [] if undeniable else _denials(tokens, labels, first, last)
         if not any(denial.sure for denial in denials):
             # Someone who is choking may well shake their head.
             shaken = tier is Tier.REQUEST and any(token.head_shake for token in own)
@@ -125,4 +131,5 @@ class UrgencyWatch:
 
     def _is_reported(self, urgent: Urgent) -> bool:
         """A doubtful one is reported again when it becomes sure."""
-        return any(urgent.same_sign_as(old) and old.sure >= urgent.sure for old in self._reported)
+        same = (old for old in self._reported if old.label == urgent.label and old.overlaps(urgent))
+        return any(old.sure >= urgent.sure for old in same)

@@ -36,7 +36,7 @@ class Visit:
         return tuple(
             alert if alert.id > self.after_alert else replace(alert, label=CALL)
             for alert in alerts.alerts
-            if alert.id > self.after_alert or (alert.tier is Tier.EMERGENCY and not alert.ended)
+            if alert.id > self.after_alert or alert.tier is Tier.EMERGENCY
         )
 
 
@@ -65,11 +65,13 @@ class Visits:
     def touched(self) -> None:
         self._touched_at = self._clock()
 
-    def has_left(self, in_view: bool) -> bool:
+    def has_left(self, in_view: bool, camera_on: bool) -> bool:
         """For each frame."""
         now = self._clock()
         if in_view:
             self._seen_at = now
+        elif self._seen_at is not None and not camera_on:  # Unseen is not gone.
+            self._seen_at, self._touched_at = None, now
         seen, touched = self._seen_at, self._touched_at
         if seen is not None and (touched is None or touched < seen + 1.0):
             left = now - seen > GONE_SECONDS

@@ -1,12 +1,12 @@
-"""Raises and withdraws alerts as the draft changes."""
+"""Raises, answers and withdraws alerts as the draft changes."""
 
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Callable, Sequence
 
 from handsay.conversation.alarm import Alarm
-from handsay.conversation.alert import CALL, Alert, AlertState
 from handsay.conversation.preferences import Preferring
-from handsay.conversation.urgency import UrgencyWatch, UrgentSigns
-from handsay.reading.tokens import Token
+from handsay.conversation.urgency import UrgencyWatch, Urgent, UrgentSigns
+from handsay.reading.tokens import Reading, Token
 
 ANSWERS = {"YES": True, "NO": False}
 READING_SECONDS = 0.5
@@ -21,36 +21,39 @@ class Alerting:
         self._listed = preferring.current
         self._signs = UrgentSigns(self._listed)
         self._watch = UrgencyWatch()
-        self._asked_at = 0.0
+        self._raised: deque[Urgent] = deque(maxlen=100)
+        self._asked_at: float | None = None
 
     def follow(
         self,
         finished: Sequence[Token],
-        forming: Sequence[Token],
+        reading: Reading,
         now: float,
-        hands_down: bool,
-        calls_only: bool = False,
+        wanted: Callable[[Urgent], bool] = lambda urgent: True,
     ) -> None:
+        """`reading` gives the hands' state, and the tokens that are forming after `finished`."""
         if self._listed is not (listed := self._preferring.current):
             self._listed, self._signs = listed, UrgentSigns(listed)
-        for urgent in self._watch.follow(self._signs, finished, forming, now, hands_down):
-            if urgent.label == CALL or not calls_only:
-                self._alarm.raise_(urgent.tier, urgent.label, urgent.sure)
-                self._asked_at = self._asked_at if urgent.sure else now
+        down = reading.state.hands_down
+        found = self._watch.follow(self._signs, finished, reading.draft, now, down)
+        for urgent in filter(wanted, found):
+            self._alarm.raise_(urgent.tier, urgent.label, urgent.sure)
+            self._raised.append(urgent)
+            self._asked_at = self._asked_at if urgent.sure else now
+        if down and not reading.draft:
+            self._hear_answer(finished)
 
-    def asking(self) -> list[Alert]:
-        return [a for a in self._alarm.standing().alerts if a.state is AlertState.ASKING]
+    def take_back(self, tokens: Sequence[Token], but: str = "") -> None:
+        """Withdraws what these very tokens raised."""
+        for urgent in list(self._raised):
+            if urgent.label != but and any(map(urgent.overlaps, tokens)):
+                self._raised.remove(urgent)
+                self._alarm.withdraw({urgent.label})
 
-    def answer(self, yes: bool) -> None:
-        for alert in self.asking():
-            self._alarm.answer(alert.id, yes)
-
-    def hear_answer(self, token: Token) -> None:
-        if token.sure and token.label in ANSWERS and token.start > self._asked_at + READING_SECONDS:
-            self.answer(ANSWERS[token.label])
-
-    def take_back(self, old: Sequence[Token], instead: Sequence[Token] = ()) -> None:
-        self._alarm.withdraw(self._labels(old) - self._labels(instead))
-
-    def _labels(self, tokens: Sequence[Token]) -> set[str]:
-        return {urgent.label for urgent, _ in self._signs.in_tokens(tokens)}
+    def _hear_answer(self, finished: Sequence[Token]) -> None:
+        """Only a YES or NO on its own: NO AIR is no answer."""
+        if self._asked_at is not None:
+            since = [token for token in finished if token.start > self._asked_at + READING_SECONDS]
+            if len(since) == 1 and since[0].sure and since[0].label in ANSWERS:
+                self._asked_at = None
+                self._alarm.answer_questions(ANSWERS[since[0].label])

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from handsay.body.pose import Pose
 from handsay.conversation.alarm import Alarm
+from handsay.conversation.alert import CALL
 from handsay.conversation.conversation import Conversation
 from handsay.conversation.exchange import Exchange
 from handsay.conversation.history import History
@@ -13,9 +14,9 @@ from handsay.conversation.message import Recognised
 from handsay.conversation.preferences import Action, Preferring
 from handsay.conversation.visits import Visits
 from handsay.desk.alerting import Alerting
-from handsay.desk.fingers import FingerPick
 from handsay.desk.framing import FramingWatch
-from handsay.desk.lesson import Keep, Lesson
+from handsay.desk.lesson import Keep, Lesson, Step
+from handsay.desk.picking import Picking
 from handsay.desk.switches import Switches
 from handsay.desk.trail import Trail
 from handsay.errors import ConflictError
@@ -30,8 +31,6 @@ REPLY_SECONDS = 1.5
 """A sure sign that starts this long after a reply appeared shows that the signer has seen it."""
 SPELLING_SECONDS = 15.0
 """Spelling that a sign switched on ends with its message, or after this long with hands down."""
-LOWERING_SECONDS = 1.0
-"""After a pick, the hand on its way down is not read."""
 
 
 @dataclass(eq=False)
@@ -50,26 +49,27 @@ class Desk:
     keep_example: Callable[[Example], object]
     """Saves on another thread."""
     _trail: Trail = field(default_factory=Trail)
-    _pick: FingerPick = field(default_factory=FingerPick)
     _now: float = 0.0
     _no_reply_at: float = 0.0
     _spelling_until: float | None = None
-    _picked: bool = False
-    """The hand that picked a choice is still up."""
-    _held_at: float = 0.0
 
     def __post_init__(self) -> None:
         self.lesson = Lesson(self._trail, self.events)
         self._framing = FramingWatch(self.events)
         self._alerting = Alerting(self.alarm, self.preferring)
+        self._picking = Picking(self.conversation, self.alarm, self.choose)
 
     def attend(self, view: View, pose: Pose, reading: Reading) -> None:
         self._now = pose.time
         self._trail.add(pose.time, view.landmarks)
         self._framing.follow(view, pose.time)
         self.lesson.follow(reading, pose.time)
-        reading = self._unless_picking(pose, reading)
+        if self._picking.follow(pose, reading.state):
+            self.stages.finish()
+            # The countdown runs, so that a signer who cannot lower the hand need not.
+            reading = Reading(MotionState.RESTING)
         self._converse(Reading(reading.state) if self.lesson.running else reading)
+        self._watch_for_urgency(reading)
         if self.conversation.due:
             self.perform(Action.SEND)
         self._keep_time(reading.state)
@@ -86,7 +86,7 @@ class Desk:
             case Action.UNDO | Action.CLEAR:
                 self._alerting.take_back(conversation.drop(1 if action is Action.UNDO else None))
             case Action.SEND:
-                self._alerting.follow(conversation.tokens, (), self._now, hands_down=True)
+                self._alerting.follow(conversation.tokens, Reading(MotionState.ABSENT), self._now)
                 conversation.send()
                 self._end_spelling()
             case Action.QUESTION if not conversation.tokens:
@@ -113,9 +113,7 @@ class Desk:
         self.switches.pause(paused)
 
     def choose(self, start: float, label: str) -> None:
-        old = self.conversation.choose(start, label)
-        if chosen := self.conversation.corrected:
-            self._alerting.take_back([old], [chosen])
+        self._alerting.take_back([self.conversation.choose(start, label)], but=label)
 
     def correction(self) -> Example:
         """The sign that the signer has just corrected, as an example. It is given once."""
@@ -159,18 +157,23 @@ class Desk:
             self.events.publish(Recognised(reading.letter))
         for token in reading.tokens:
             self._hear(token)
-        # A call sign is in no draft, so it is shown to the watch with those that are forming.
-        calls = [token for token in reading.tokens if self._bound(token) is Action.CALL]
-        finished = reading.tokens if paused else [*conversation.tokens, *calls]
-        down = reading.state.hands_down
-        self._alerting.follow(finished, reading.draft, self._now, down, calls_only=paused)
+
+    def _watch_for_urgency(self, reading: Reading) -> None:
+        lesson, follow = self.lesson.progress, self._alerting.follow
+        if lesson.step is Step.TRYING:  # Only the sign that is being tried out is a rehearsal.
+            others = [t for t in reading.tokens if t.sure and plain(t.label) != plain(lesson.name)]
+            follow(others, Reading(MotionState.ABSENT), self._now)
+        elif self.switches.current.paused:
+            follow(reading.tokens, reading, self._now, lambda urgent: urgent.label == CALL)
+        elif not self.lesson.running:
+            calls = [token for token in reading.tokens if self._bound(token) is Action.CALL]
+            follow([*self.conversation.tokens, *calls], reading, self._now)
 
     def _hear(self, token: Token) -> None:
         action = self._bound(token)
         if self.switches.current.paused and action is not Action.PAUSE:
             return
         self.events.publish(Recognised(token))
-        self._alerting.hear_answer(token)
         if action:
             with suppress(ConflictError):  # Nothing to undo or remember.
                 self.perform(action, token)
@@ -189,33 +192,8 @@ class Desk:
                 return Action.PAUSE
         return None
 
-    def _unless_picking(self, pose: Pose, reading: Reading) -> Reading:
-        """Fingers held up to pick a choice are not signing."""
-        conversation, choice = self.conversation, self.conversation.choice
-        # Letters are fingers held up too, so a doubtful spelling is settled by a tap.
-        offered = any(t.kind is Kind.SIGN and not t.sure for t in conversation.tokens[-1:])
-        asking = self._alerting.asking()
-        number = self._pick.follow(pose, reading.state, bool(asking or (offered and choice)))
-        if asking and number in (1, 2):
-            self._alerting.answer(yes=number == 1)
-            if number == 1 and choice and asking[-1].label in choice.labels:
-                self.conversation.choose(choice.start, asking[-1].label)
-            self._picked, self._held_at = True, pose.time
-        elif not asking and number and choice and number <= len(choice.labels):
-            self.choose(choice.start, choice.labels[number - 1])
-            self._picked, self._held_at = True, pose.time
-        if not self._picked:
-            return reading
-        if reading.state is MotionState.HOLDING:
-            self._held_at = pose.time
-        if reading.state.hands_down or pose.time - self._held_at > LOWERING_SECONDS:
-            self._picked = False
-        self.stages.finish()
-        # The countdown runs, so that a signer who cannot lower the hand need not.
-        return Reading(MotionState.RESTING)
-
     def _settle(self) -> None:
-        """Finishes the signs that are forming, as lowered hands would."""
+        """Finishes the signs that are forming. They raise no alert yet, in case this is an undo."""
         reading = self.stages.finish()
         if not self.lesson.running:
             self._converse(reading)
@@ -228,8 +206,7 @@ class Desk:
                 self._spelling_until = self._now + SPELLING_SECONDS
             elif self._now > self._spelling_until:
                 self._end_spelling()
-        in_view = self._framing.latest.present
-        if self.visits.has_left(in_view) and not self.alarm.standing().emergency:
+        if self.visits.has_left(self._framing.latest.present, self.switches.current.camera_on):
             self.end_visit()
         self.history.publish_overdue()
         self.alarm.tick()

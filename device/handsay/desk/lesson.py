@@ -22,8 +22,10 @@ STILL_SECONDS = 1.5
 """So do still hands, for a signer who cannot lower them, and for a letter."""
 LONGEST_SECONDS = 8.0
 ABANDONED_SECONDS = 20.0
-"""No sign reaches a caregiver during a lesson, so one that is left alone must end."""
+"""No message is sent during a lesson, so one that is left alone must end."""
 TRYING_SECONDS = 60.0
+PAUSE_SECONDS = 5.0
+"""After a long try-out, a pause ends it. It never ends in the middle of practice."""
 
 
 class Step(StrEnum):
@@ -94,7 +96,8 @@ class Lesson:
                     self._show(replace(progress, step=Step.TRYING, remarks=self._keeping.result()))
             case Step.TRYING | Step.FAILED:
                 idle = now - max(self._active_at, self._step_began)
-                if idle > ABANDONED_SECONDS or now - self._step_began > TRYING_SECONDS:
+                long = now - self._step_began > TRYING_SECONDS
+                if idle > (PAUSE_SECONDS if long else ABANDONED_SECONDS):
                     self.end()
                 elif reading.tokens and self.running:
                     self._show(replace(progress, heard=reading.tokens))
