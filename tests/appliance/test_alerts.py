@@ -150,7 +150,10 @@ def test_undo_withdraws_only_what_that_sign_raised(rig):
 
 
 def test_misread_emergency_that_is_undone_at_once_does_not_sound(rig):
-    rig.scripted().draft = (Token(Kind.SPELLED, "CHOKE", rig.now, rig.now + 1, 0.9, True),)
+    script = rig.scripted()
+    script.state = MotionState.MOVING
+    script.draft = (Token(Kind.SIGN, "CHOKE", rig.now, rig.now + 1, 0.9, True),)
+    rig.wait(0.5)
     rig.desk.post("/api/controls/undo")
     rig.wait(3)
     assert rig.desk.alerts() == []
