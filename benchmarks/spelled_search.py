@@ -16,14 +16,19 @@ from handsay.reading.spelling.alphabet import Alphabet
 from handsay.reading.spelling.speller import FEATURES, Speller
 from handsay.recordings.npz import Arrays
 from handsay.recordings.search import SURE_CONFIDENCE
-from handsay.recordings.spelled import find_spelled, index_letters
+from handsay.recordings.spelled import find_spelled, index_letters, spelling_of
 from handsay_training.alphabets.recipe import load_stills
 from handsay_training.alphabets.streams import Signer, Style
 from handsay_training.corpus import Clip, datasets, load_clips
 from handsay_training.signs.streams import without_rests
 from handsay_training.signs.takes import make_takes
 
-NAMES = 120
+NAMES, SIGNS = 120, 100
+
+
+def some_signs(split: str, count: int) -> list[Clip]:
+    clips = load_clips(f"signs/{split}/wlasl-*.npz")
+    return [clips[n] for n in np.random.default_rng(0).choice(len(clips), count, replace=False)]
 
 
 def between_signs(split: str) -> Iterator[Clip]:
@@ -33,8 +38,7 @@ def between_signs(split: str) -> Iterator[Clip]:
     every = sorted({row.split(",")[0].upper() for row in rows})
     possible = [name for name in every if any(signer.can_spell(name) for signer in signers)]
     names = rng.choice(possible, NAMES, replace=False).tolist()
-    clips = load_clips(f"signs/{split}/wlasl-*.npz")
-    signs = make_takes(clips[n] for n in rng.choice(len(clips), 2 * len(names) + 20, replace=False))
+    signs = make_takes(some_signs(split, 2 * NAMES + 20))
     for number, name in enumerate(names):
         able = [signer for signer in signers if signer.can_spell(name)]
         spelled = able[number % len(able)].spell(name, Style(2 + number % 3), rng)
@@ -67,6 +71,11 @@ def main() -> None:
             f"{title}: of {len(clips)}, {first.sum()} ranked first and {sure.trace()} sure; "
             f"{sure.sum() - sure.trace()} sure hits in other streams"
         )
+    glosses = (datasets() / "signs/everyday.txt").read_text(encoding="utf-8").split()
+    words = sorted({spelling_of(gloss, alphabet) for gloss in glosses} - {""})
+    signed = [index_letters(clip.recording, speller) for clip in some_signs(split, SIGNS)]
+    false = np.array([best(word, signed, alphabet) for word in words]) >= SURE_CONFIDENCE
+    print(f"{len(words)} everyday words sought in {SIGNS} real signs: {false.sum()} sure hits")
 
 
 if __name__ == "__main__":

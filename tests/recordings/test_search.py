@@ -9,7 +9,7 @@ from playwright.sync_api import sync_playwright
 
 from appliance.footage import circling, joined, nobody, spelled
 from appliance.running import HANDSAY
-from handsay.recordings import search
+from handsay.recordings import search, stretches
 from handsay.recordings.inputs import landmarks_in
 from handsay.recordings.npz import write_recording
 from handsay.recordings.recording import Recording
@@ -68,11 +68,19 @@ def test_word_that_differs_by_a_letter_is_not_sure(find):
     assert not find("BUS", "bug")["sure"]
 
 
-@pytest.mark.parametrize("seconds", [1.9, 6.0])
-def test_hit_on_the_edge_of_a_stretch_is_found_once(find, monkeypatch, seconds):
-    whole = [find(name, name) for name in ("HELP", "OKSANA")]
-    monkeypatch.setattr(search, "STRETCH_SECONDS", seconds)
-    assert [find(name, name) for name in ("HELP", "OKSANA")] == whole
+@pytest.mark.parametrize("name", ["HELP", "OKSANA"])
+def test_hit_on_the_edge_of_a_stretch_is_found_once(find, monkeypatch, name):
+    whole = find(name, name)
+    monkeypatch.setattr(stretches, "STRETCH_SECONDS", (whole["start"] + whole["end"]) / 2)
+    assert find(name, name, "--cache-mb", 0) == whole
+
+
+def test_only_what_lies_around_movement_is_indexed_for_signs():
+    sign = circling(rate=10)
+    recording = joined(nobody(60, 10), sign, nobody(100, 10), sign, gap_seconds=0.1)
+    (stretch,) = stretches.stretches_of(recording)
+    spans = [time for burst in stretch.bursts() for time in (burst[0].time, burst[-1].time)]
+    assert spans == pytest.approx([58.5, 64, 162, 166.7], abs=0.6)
 
 
 def test_folders_are_searched_through_and_a_bad_file_stops_nothing(handsay, clip):

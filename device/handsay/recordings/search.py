@@ -14,7 +14,6 @@ from typing import Any
 import numpy as np
 
 from handsay.errors import InputError, PackError
-from handsay.landmarks import Landmarks
 from handsay.packs import Shelf
 from handsay.reading.example import Example
 from handsay.reading.signs import spotting
@@ -29,15 +28,14 @@ from handsay.recordings.footage import Footage
 from handsay.recordings.npz import Arrays
 from handsay.recordings.recording import Recording
 from handsay.recordings.spelled import find_spelled, index_letters, spelling_of
+from handsay.recordings.stretches import Stretch, stretches_of
 from handsay.stages import open_recogniser, sign_pack_for
 
 log = logging.getLogger(__name__)
 
-STRETCH_SECONDS = 300.0
-"""Indexed and searched at once. Longer takes more memory; shorter, more files."""
-MARGIN_SECONDS = 5.0
-"""Each stretch is read this far into its neighbours, so that no sign is cut in two."""
 SURE_CONFIDENCE = 0.7
+INDEXERS = ("search", "spelled", "stretches")
+"""The modules here that decide what an index holds."""
 LETTERS = "letters."
 """Sets the letters' arrays apart from the signs' in an index."""
 
@@ -100,8 +98,8 @@ class Search:
             letters = [example for example in examples if example.name in self._alphabet.symbols]
             self._speller = partial(speller.Speller, pack, examples=letters)
         self._edition = (
-            ("index", spotting.INDEX_VERSION, STRETCH_SECONDS, MARGIN_SECONDS),
-            editions.of_code("body", "reading", "recordings/spelled"),
+            ("index", spotting.INDEX_VERSION),
+            editions.of_code("body", "reading", *(f"recordings/{name}" for name in INDEXERS)),
             editions.of_packs(packs, f"alphabet-{language}", sign_pack_for(language, packs)),
             editions.of_examples(letters),
         )
@@ -113,7 +111,7 @@ class Search:
             self._seek_name(examples)
 
     def through(self, footage: Footage, name: str) -> Searched:
-        stretches = _stretches(footage)
+        stretches = stretches_of(footage.landmarks())
 
         def index(number: int) -> dict[str, Any]:
             for stretch in stretches:
@@ -153,11 +151,15 @@ class Search:
             )
         log.warning("%s, so only its fingerspelling is sought.", unknown)
 
-    def _index(self, stretch: "_Stretch") -> dict[str, Any]:
+    def _index(self, stretch: Stretch) -> dict[str, Any]:
         letters = index_letters(stretch.frames, self._speller()) if self._speller else {}
+        signs = [
+            spotting.index_signing(burst, self._recogniser).arrays()
+            for burst in list(stretch.bursts()) or [[]]
+        ]
         return {
             "bounds": np.array([stretch.start, stretch.end]),
-            **spotting.index_signing(stretch.frames, self._recogniser).arrays(),
+            **{name: np.concatenate([one[name] for one in signs]) for name in signs[0]},
             **{LETTERS + name: array for name, array in letters.items()},
         }
 
@@ -173,29 +175,6 @@ class Search:
             for hit in each:
                 if hit.confidence >= self._faintest:
                     yield Found(name, self.label, hit.start, hit.end, hit.confidence, kind)
-
-
-@dataclass(frozen=True)
-class _Stretch:
-    number: int
-    start: float
-    end: float
-    """It answers for the hits between these times. The first and last have no outer bound."""
-    frames: Sequence[Landmarks]
-
-
-def _stretches(footage: Footage) -> Iterator[_Stretch]:
-    number, start, end = 0, -math.inf, -math.inf
-    frames: list[Landmarks] = []
-    for frame in footage.landmarks():
-        if not frames and not number:
-            end = frame.time + STRETCH_SECONDS
-        elif frame.time > end + MARGIN_SECONDS:
-            yield _Stretch(number, start, end, frames)
-            frames = [kept for kept in frames if kept.time >= end - MARGIN_SECONDS]
-            number, start, end = number + 1, end, frame.time - MARGIN_SECONDS + STRETCH_SECONDS
-        frames.append(frame)
-    yield _Stretch(number, start, math.inf, frames)
 
 
 def _apart(hits: Iterable[Found]) -> list[Found]:
