@@ -1,57 +1,61 @@
 """Opens the source that a name stands for."""
 
-import importlib.util
+import re
 import threading
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
-from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from handsay.camera.frame import Frame
-from handsay.camera.live import CameraError, LiveCamera
-from handsay.camera.picamera import picamera
+from handsay.camera.link import CameraError
+from handsay.camera.live import LiveCamera
 from handsay.camera.playback import Playback
-from handsay.camera.webcam import webcam
 from handsay.errors import InputError
 from handsay.health import Health
 from handsay.landmarks import Landmarks
+from handsay.packs import Shelf
 from handsay.recordings.inputs import open_frames
 from handsay.settings import is_named_source
-
-if TYPE_CHECKING:
-    from handsay.packs import Shelf
 
 Source = Iterator[Frame | Landmarks]
 """It never ends."""
 
 
+@contextmanager
 def open_source(
     name: str,
     health: Health,
     wanted: threading.Event | None = None,
-    packs: "Shelf | None" = None,
+    packs: Shelf | None = None,
+) -> Iterator[Source]:
+    """`auto`, `picamera`, `webcam`, `webcam:N`, `demo` or a file.
+
+    While `wanted` is clear there are only empty ticks, and a live camera is released.
+    """
+    if wanted is None:
+        wanted = threading.Event()
+        wanted.set()
+    with _named(name, health, wanted, packs or Shelf()) as source:
+        yield (seen if wanted.is_set() else Frame(seen.time) for seen in source)
+
+
+def _named(
+    name: str, health: Health, wanted: threading.Event, packs: Shelf
 ) -> AbstractContextManager[Source]:
-    """`auto`, `picamera`, `webcam`, `webcam:N`, `demo` or a file."""
     if not is_named_source(name):
         return _file(Path(name), health)
-    if name == "auto":
-        name = "picamera" if importlib.util.find_spec("picamera2") else "webcam"
     if name == "demo":
-        return _demo(health)
-    if name == "picamera":
-        return LiveCamera("the Pi camera", picamera, health).streaming()
-    number = "0" if name == "webcam" else name.removeprefix("webcam:")
-    if not (number.isdecimal() and len(number) <= 2):
+        return _demo(health, packs)
+    if name.startswith("webcam:") and not re.fullmatch("webcam:[0-9]{1,2}", name):
         raise CameraError(f"There is no {name}. Name a webcam from webcam:0 to webcam:99.")
-    return LiveCamera(f"webcam:{number}", partial(webcam, int(number)), health).streaming()
+    return LiveCamera(name, health, wanted).streaming()
 
 
 @contextmanager
-def _demo(health: Health) -> Iterator[Source]:
+def _demo(health: Health, packs: Shelf) -> Iterator[Source]:
     from handsay.avatar.demo import DemoSigner
 
-    signer = DemoSigner.signing()
+    signer = DemoSigner.signing(packs=packs)
     health.working("camera", "Watching the drawn signer.")
     yield signer.live()
 
