@@ -31,9 +31,9 @@ from handsay.pipeline import Pipeline
 from handsay.preview import Preview
 from handsay.settings import Settings
 from handsay.stages import review_examples
-from handsay.store.database import kept_open
 from handsay.store.devices import DeviceTable
 from handsay.store.examples import ExampleTable
+from handsay.store.keeping import kept_open
 from handsay.store.messages import MessageTable
 from handsay.store.state import StateTable
 from handsay.supply import Stages, Supply

@@ -38,7 +38,17 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
                 file.flush()
                 os.fsync(file.fileno())
             partial.replace(path)
+            sync_folder(path.parent)
         finally:
             partial.unlink(missing_ok=True)
     except OSError as error:
         raise HandsayError(f"Cannot write {path}: {error.strerror}.") from error
+
+
+def sync_folder(folder: Path) -> None:
+    """Until this, a power cut can undo a rename or a removal in it."""
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

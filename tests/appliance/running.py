@@ -39,9 +39,18 @@ def events_in(response):
 
 
 class Daemon:
-    def __init__(self, *arguments, port=0):
+    def __init__(self, *arguments, port=0, within=()):
         self.process = subprocess.Popen(
-            [HANDSAY, "run", "--port", str(port), "--phone-port", "0", *map(str, arguments)],
+            [
+                *within,
+                HANDSAY,
+                "run",
+                "--port",
+                str(port),
+                "--phone-port",
+                "0",
+                *map(str, arguments),
+            ],
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             text=True,

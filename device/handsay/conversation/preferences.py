@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from enum import StrEnum
 from typing import Annotated, Any
@@ -10,6 +11,7 @@ from annotated_types import Len
 
 from handsay.conversation.alert import Tier
 from handsay.conversation.wording import clean_line
+from handsay.errors import InputError
 from handsay.events import Events
 from handsay.store.state import StateTable
 from handsay.teaching.limits import sign_name
@@ -99,18 +101,20 @@ class Preferring:
     def __init__(self, table: StateTable, events: Events) -> None:
         self._table, self._events = table, events
         self._lock = threading.Lock()
-        self._changed: dict[str, Any] = table.get("preferences") or {}
-        self.current = validated(Preferences, self._changed) if self._changed else Preferences()
+        self.current = Preferences()
+        if changed := table.get("preferences"):
+            with suppress(InputError):  # Damaged ones must not stop the alerts.
+                self.current = validated(Preferences, changed)
         events.publish(self.current, standing=True)
 
     def change(self, changes: Mapping[str, Any]) -> None:
         with self._lock:
-            keys = {**self._changed, **changes}
+            keys = {**(self._table.get("preferences") or {}), **changes}
             new = _tidied(validated(Preferences, keys))
             changed = {key: value for key, value in asdict(new).items() if key in keys}
             validated(Preferences, changed)  # As the next start will: tidying can lengthen text.
             self._table.put("preferences", changed).result()
-            self._changed, self.current = changed, new
+            self.current = new
             self._events.publish(new, standing=True)
 
     def bind(self, sign: str, action: Action | None) -> None:

@@ -7,12 +7,13 @@ from pathlib import Path
 from handsay.doctor import machine, ports, running, sight
 from handsay.doctor.finding import Finding, Verdict, failed, ok, skipped
 from handsay.doctor.pins import PIN_FIX, check_pins
-from handsay.doctor.stored import DATABASE_FIX, PACKS_FIX, check_database, check_packs, daemon_holds
+from handsay.doctor.stored import DATABASE_FIX, PACKS_FIX, check_database, check_packs
 from handsay.errors import HandsayError
 from handsay.health import Checkup
 from handsay.packs import Shelf
 from handsay.settings import Settings, load_settings
 from handsay.stages import open_tracker
+from handsay.store.lock import in_use
 
 JOURNAL = "`sudo journalctl --unit handsay` has more."
 RESTART = f"Run `sudo systemctl restart handsay`. {JOURNAL}"
@@ -53,7 +54,7 @@ def examine(
         yield check_packs(packs, settings.reading, data_dir)
         if checkup:
             yield from _beside_daemon(settings, checkup)
-        elif daemon_holds(data_dir):
+        elif in_use(data_dir):
             yield from _beside_silent_daemon(settings)
         else:
             yield from _alone(settings, packs, pins_known=verdict.verdict is Verdict.OK)

@@ -1,4 +1,4 @@
-"""What is in the data folder: the database, the packs, and perhaps a daemon's lock."""
+"""What is in the data folder: the database and the packs."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -8,7 +8,7 @@ from handsay.errors import HandsayError
 from handsay.packs import Shelf
 from handsay.settings import ReadingSettings
 from handsay.stages import open_reader, open_tracker
-from handsay.store.database import Database
+from handsay.store.database import Database, require_sound
 from handsay.store.examples import taught_in
 
 DATABASE_FIX = (
@@ -23,11 +23,9 @@ def check_database(data_dir: Path) -> Finding:
         if not Database.exists_in(data_dir):
             return skipped("database", "There is none yet.")
         with Database(data_dir) as database, database.reading() as connection:
-            sound = connection.execute("PRAGMA quick_check(1)").fetchone()[0] == "ok"
+            require_sound(connection, database.path)
     except HandsayError as error:
         return failed("database", error, DATABASE_FIX)
-    if not sound:
-        return failed("database", f"{database.path} is damaged.", DATABASE_FIX)
     return ok("database", "Sound.")
 
 
@@ -43,15 +41,3 @@ def check_packs(packs: Shelf, reading: ReadingSettings, data_dir: Path) -> Findi
     except HandsayError as error:
         return failed("packs", error, PACKS_FIX)
     return ok("packs", f"Whole: {', '.join(packs.names())}.")
-
-
-def daemon_holds(data_dir: Path) -> bool:
-    with suppress(HandsayError):
-        if Database.exists_in(data_dir):
-            with Database(data_dir) as database:
-                try:
-                    with database.sole_daemon():
-                        return False
-                except HandsayError as error:
-                    return isinstance(error.__cause__, BlockingIOError)
-    return False

@@ -73,7 +73,8 @@ def _row(message: Message) -> tuple[object, ...]:
 
 def _message(row: Sequence[Any]) -> Message:
     number, sender, text, time, tokens, name, retracted, seen_by, key = row
-    signed = tuple(map(token_from_json, json.loads(tokens)))
-    return Message(
-        number, sender, text, time, signed, name, bool(retracted), tuple(json.loads(seen_by)), key
-    )
+    try:
+        signed, seen = tuple(map(token_from_json, json.loads(tokens))), tuple(json.loads(seen_by))
+    except (ValueError, TypeError, KeyError):  # Damage that SQLite cannot see. The text remains.
+        signed, seen = (), ()
+    return Message(number, sender, text, time, signed, name, bool(retracted), seen, key)

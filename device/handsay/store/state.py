@@ -23,7 +23,10 @@ class StateTable:
         """None if it was never set."""
         with self._database.reading() as connection:
             row = connection.execute("SELECT value FROM state WHERE key = ?", (key,)).fetchone()
-        return json.loads(row[0]) if row else None
+        try:
+            return json.loads(row[0]) if row else None
+        except ValueError:  # Damage that SQLite cannot see.
+            return None
 
     def put(self, key: str, value: object) -> Future[None]:
         def replace(connection: sqlite3.Connection) -> None:
