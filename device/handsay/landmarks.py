@@ -14,6 +14,8 @@ MIDDLE_KNUCKLE = 9
 LITTLE_KNUCKLE = 17
 FINGERTIPS = [4, 8, 12, 16, 20]
 PALM_POINTS = [0, 5, 9, 13, 17]
+PALM_WEIGHTS = np.eye(21, dtype=np.float32)[PALM_POINTS].mean(axis=0)
+"""A product with these averages the palm's points, several times quicker than picking them out."""
 BONES = [(WRIST if point % 4 == 1 else point - 1, point) for point in range(1, 21)]
 
 # The face detector's key points.
@@ -47,5 +49,5 @@ def palm_length(hands: Floats) -> Floats:
 
 def palm_centre(hands: Floats) -> Floats:
     """The palm's x and y, for hands of shape (..., 21, 3). Finger movement does not shift it."""
-    centre: Floats = hands[..., PALM_POINTS, :2].mean(axis=-2)
+    centre: Floats = PALM_WEIGHTS @ hands[..., :2]
     return centre

@@ -1,10 +1,15 @@
 import math
+import threading
 
 import numpy as np
 import pytest
 
 from handsay.camera.frame import Frame
+from handsay.camera.video import Video
 from handsay.landmarks import palm_length
+from handsay.vision import cores
+from handsay.vision.hand import Hand, HandNetwork, crop_from_points
+from handsay.vision.pair import Pair
 from vision.collage import film, first_picture, places, scene, slot_at
 
 
@@ -99,10 +104,10 @@ def test_hand_is_found_in_poor_light(tracker, cutouts, light, wall):
     assert difference(only_hand(photo(tracker, pixels)), lit) < 0.2
 
 
-def test_many_hands_are_found_in_black_and_white(tracker, datasets):
+def test_most_hands_are_found_in_black_and_white(tracker, datasets):
     photos = map(first_picture, sorted(datasets.glob("photos/lee/*"))[::9])
     greys = (pixels[..., [1, 1, 1]] for pixels in photos)
-    assert np.mean([len(places(photo(tracker, grey))) == 1 for grey in greys]) >= 0.45
+    assert np.mean([len(places(photo(tracker, grey))) == 1 for grey in greys]) >= 0.65
 
 
 def test_video_of_cut_photos_reads_like_the_photos(tracker, datasets):
@@ -142,3 +147,58 @@ def test_hand_is_found_and_followed_alike_at_any_frame_rate(tracker, cutouts, ra
         else:
             shift = [*(place(each.time) - place(1)), 0]
             assert difference(only_hand(each), expected + shift) < 0.2
+
+
+def waving(cutouts):
+    def picture(time):
+        sway = 0.1 * math.sin(12 * time)
+        hands = cutouts.hand(0.6 + sway, 0.6), cutouts.hand(1.2, 0.6 + sway, mirrored=True)
+        return scene(cutouts.face(0.9, 0.25), *hands)
+
+    return picture
+
+
+def test_second_core_of_a_slow_machine_gives_the_same_landmarks(tracker, cutouts, monkeypatch):
+    threads, read = set(), HandNetwork.read
+
+    def noted(network, pixels, crop):
+        threads.add(threading.get_ident())
+        return read(network, pixels, crop)
+
+    monkeypatch.setattr(HandNetwork, "read", noted)
+    seen = []
+    for slow_seconds, cores_used in ((math.inf, 1), (0, 2)):
+        monkeypatch.setattr(cores, "SLOW_SECONDS", slow_seconds)
+        tracker.reset()
+        seen.append([each.hands for each in film(tracker, waving(cutouts), 0.6)])
+        assert len(threads) == cores_used
+    assert np.isfinite(seen).all()
+    np.testing.assert_array_equal(*seen)
+
+
+@pytest.mark.parametrize(("presence", "displaced"), [(0.7, True), (0.99, False)])
+def test_doubtful_hand_gives_its_slot_to_a_likelier_one(tracker, drawn, presence, displaced):
+    points = only_hand(photo(tracker, drawn))
+
+    def hand(x, presence):
+        moved = points + np.array([x, 0, 0], np.float32)
+        return Hand(moved, presence, crop_from_points(moved))
+
+    pair = Pair(cores=None, sure_presence=0.9)
+    pair.take(0, hand(0, 1.0), time=0)
+    pair.take(1, hand(0.5, presence), time=0)
+    assert pair.complete is not displaced
+    assert pair.slot_for(hand(-0.5, 0.95)) == (1 if displaced else None)
+
+
+def test_signing_is_followed_in_black_and_white(tracker, datasets):
+    with Video(datasets / "videos/signs-train/BOOK-07069.mp4") as video:
+        frames = list(video)
+
+    def hands_seen(channels):
+        tracker.reset()
+        return sum(
+            len(places(tracker.track(Frame(f.time, f.pixels[..., channels])))) for f in frames
+        )
+
+    assert hands_seen([1, 1, 1]) >= 0.85 * hands_seen([0, 1, 2]) > 20

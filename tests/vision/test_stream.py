@@ -117,3 +117,19 @@ def test_still_hand_is_not_read_in_every_frame(tracker, drawn, runs):
     seen = film(tracker, noisy(drawn), 3, rate=30)
     assert all(len(places(each)) == 1 for each in seen)
     assert runs[224] < len(seen) / 4
+
+
+def test_hand_that_enters_a_long_empty_room_is_seen_within_a_tenth_of_a_second(tracker, drawn):
+    for arrival in (2.0, 2.03):
+        tracker.reset()
+        room = np.zeros_like(drawn)
+        seen = film(
+            tracker, lambda time, at=arrival, room=room: drawn if time >= at else room, 2.2, rate=30
+        )
+        assert next(each.time for each in seen if places(each)) - arrival < 0.07
+
+
+def test_camera_being_moved_does_not_start_afresh_on_every_frame(tracker, runs):
+    walls = [scene(wall=(level,) * 3) for level in (90, 200)]
+    seen = film(tracker, lambda time: walls[round(30 * time) % 2], 1, rate=30)
+    assert runs.total() < 2 * len(seen)

@@ -36,11 +36,11 @@ class Body:
     def follow(self, landmarks: Landmarks) -> Pose:
         time, elapsed = self._advance(landmarks.time)
         hands = landmarks.hands[np.isfinite(landmarks.hands).all(axis=(1, 2))]
-        hands = hands[palm_length(hands) > 0]
+        palms = palm_length(hands)
         head_turn = math.nan
-        face = self._anchor.update(landmarks.head, hands, elapsed)
-        if elapsed and not self._anchor.seen:  # A photo's hand was put there on purpose.
-            hands = hands[palm_length(hands) > PASSER_BY_PALM]
+        face = self._anchor.update(landmarks.head, hands[palms > 0], elapsed)
+        # A photo's hand was put there on purpose.
+        hands = hands[palms > (PASSER_BY_PALM if elapsed and not self._anchor.seen else 0)]
         if face is not None:
             hands = (hands - np.array([face[0], face[1], 0], np.float32)) / face[2]
             across = landmarks.face[:, 0]

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from handsay.landmarks import BONES, PALM_POINTS, Floats
+from handsay.landmarks import BONES, PALM_WEIGHTS, Floats
 
 MIRROR = np.array([-1, 1, 1], np.float32)
 """Multiply points by this to swap left and right."""
@@ -47,7 +47,7 @@ def hand_size(hands: Floats) -> Floats:
 
 def centred(hands: Floats) -> Floats:
     """The points in palm lengths from the middle of the palm."""
-    middle = hands[..., PALM_POINTS, :].mean(axis=-2, keepdims=True)
+    middle = PALM_WEIGHTS[np.newaxis] @ hands
     points: Floats = (hands - middle) / hand_size(hands)[..., None, None]
     return points
 

@@ -50,8 +50,9 @@ class Crop:
 
     def locate(self, points: Floats) -> Floats:
         """The inverse of `place`."""
-        located = (points - (self.x, self.y)) @ axes(self.angle).T / self.side + 0.5
-        return np.asarray(located, np.float32)
+        centred = points - np.array([self.x, self.y], np.float32)
+        located: Floats = centred @ axes(-self.angle, 1 / self.side) + 0.5
+        return located
 
     def overlap(self, other: "Crop") -> float:
         """Intersection over union, with both squares taken as upright."""

@@ -22,9 +22,10 @@ class Detection:
     """(N, 2): key points, in picture heights."""
     score: float
 
-    def moved(self, x: float, y: float) -> "Detection":
-        points = self.points + np.array([x, y], np.float32)
-        return Detection(self.box.moved(x, y), points, self.score)
+    def moved(self, moves: Floats) -> "Detection":
+        """With each key point shifted by its row of `moves` (N, 2)."""
+        box = self.box.moved(*moves.mean(axis=0).tolist())
+        return Detection(box, self.points + moves, self.score)
 
 
 class Detector:

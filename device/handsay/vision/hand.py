@@ -35,9 +35,11 @@ class Hand:
         """The palm's length; the crop stands in for it when the hand points at the camera."""
         return max(float(palm_length(self.points)), self.crop.side / CROP_PALMS)
 
-    def moved(self, x: float, y: float) -> "Hand":
-        offset = np.array([x, y, 0], np.float32)
-        return Hand(self.points + offset, self.presence, self.crop.moved(x, y))
+    def moved(self, moves: Floats) -> "Hand":
+        """With each point shifted across the picture by its row of `moves` (21, 2)."""
+        points = self.points.copy()
+        points[:, :2] += moves
+        return Hand(points, self.presence, crop_from_points(points))
 
     def distance(self, other: "Hand") -> float:
         """The mean distance between their points, in sides of the smaller crop."""

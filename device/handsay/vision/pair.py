@@ -2,28 +2,26 @@
 
 import math
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 
 from handsay.camera.frame import Pixels
 from handsay.landmarks import Floats, absent
+from handsay.vision.cores import Cores
 from handsay.vision.crop import Crop
 from handsay.vision.follower import Follower
-from handsay.vision.hand import Hand, HandNetwork
+from handsay.vision.hand import Hand
 
 # Two readings this close, in crop sides, are of one hand.
 SAME_HAND = 0.12
 
 
 class Pair:
-    """When both hands need reading, `spare` reads one on another thread, with the same result.
+    """A forearm or a sleeve can pass for a hand, but seldom with `sure_presence`.
 
-    A forearm or a sleeve can pass for a hand, but seldom with `sure_presence`. Anything less
-    keeps its slot only until a likelier hand is found.
+    Anything less keeps its slot only until a likelier hand is found.
     """
 
-    def __init__(self, network: HandNetwork, spare: HandNetwork, sure_presence: float) -> None:
-        self._network, self._spare, self._sure_presence = network, spare, sure_presence
-        self._helper = ThreadPoolExecutor(1, "second hand")
+    def __init__(self, cores: Cores, sure_presence: float) -> None:
+        self._cores, self._sure_presence = cores, sure_presence
         self.reset()
 
     def reset(self) -> None:
@@ -57,12 +55,10 @@ class Pair:
     def follow(self, pixels: Pixels, time: float, rests: Callable[[Hand], bool]) -> list[Hand]:
         """Brings the hands up to date, and returns those now lost as they were last seen."""
         before = {slot: follower.hand for slot, follower in self._slots.items()}
-        due = [n for n in before if not self._slots[n].slide(pixels, time, rests(before[n]))]
-        aside = [
-            self._helper.submit(self._slots[n].read, self._spare, pixels, time) for n in due[1:]
-        ]
-        found = [self._slots[n].read(self._network, pixels, time) for n in due[:1]]
-        found += [reading.result() for reading in aside]
+        lowered = {slot: rests(hand) for slot, hand in before.items()}
+        paired = len(before) == 2 and not any(lowered.values())
+        due = [n for n in before if not self._slots[n].glide(pixels, time, lowered[n], paired)]
+        found = self._cores.read([self._slots[slot] for slot in due], pixels, time)
         lost = [slot for slot, seen in zip(due, found, strict=True) if not seen]
         if len(before) == 2 and not lost and Hand.distance(*self.hands) < SAME_HAND:
             # Both crops have settled on one hand. The one that jumped to it has lost its own.

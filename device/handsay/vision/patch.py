@@ -1,52 +1,67 @@
-"""Follows something that only slides, so that a network need not run again."""
+"""Follows points by optical flow while they change little, so that a network need not run again."""
 
-import math
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from handsay.camera.frame import Pixels
+from handsay.landmarks import Floats
 from handsay.vision.crop import Crop, axes
 
-SIZE = 40
+SIZE = 48
 """Pixels along a patch's side."""
-# How far the content may slide, in patch sides, before too much of it has left the patch.
-MAX_SLIDE = 0.08
-# A difference of this many levels, of 255, is always put down to sensor noise.
-NOISE_LEVELS = 4.0
+# In levels of 255: the mean difference that sensor noise makes, and the least contrast assumed.
+NOISE_LEVELS, FLAT_LEVELS = 1.5, 8.0
+# Flow cannot follow a point with nothing to see around it. It must follow this share of them.
+FOLLOWED = 0.7
 
-_MIDDLE = np.full((1, 2), (SIZE - 1) / 2, np.float32)
-_FLOW_WINDOW = (SIZE * 2 // 3,) * 2
-_FLOW_STOP = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 6, 0.02)
+_WINDOW, _HALVINGS = (11, 11), 1
+_STOP = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 8, 0.03)
+_MIDDLE = slice(SIZE // 5, -SIZE // 5)
+
+
+class Tolerance(NamedTuple):
+    """More of either skips more work, and lets the points lag behind a change of shape."""
+
+    look: float
+    """How much the surroundings of any point may change, as a share of the contrast."""
+    bend: float
+    """How far any point may move against the rest, in patch sides."""
 
 
 class Patch:
-    """How a hand or a face looked when a network last read it."""
+    """How a hand or a face looked when a network last read its points (N, 2)."""
 
-    def __init__(self, pixels: Pixels, crop: Crop) -> None:
+    def __init__(self, pixels: Pixels, crop: Crop, points: Floats) -> None:
         self._crop = crop
         self._look = self._cut(pixels)
-        self._contrast = float(cv2.meanStdDev(self._look)[1][0, 0])
+        self._points = crop.locate(points) * SIZE
+        self._contrast = cv2.meanStdDev(self._look[_MIDDLE, _MIDDLE])[1].item() + FLAT_LEVELS
 
-    def slide(self, pixels: Pixels, tolerance: float) -> tuple[float, float] | None:
-        """How far it has moved, in picture heights; None if it has done more than slide.
-
-        Once the slide is undone, no small area may differ by over `tolerance` times the contrast.
-        """
-        look = self._cut(pixels)
-        moved, _, _ = cv2.calcOpticalFlowPyrLK(
-            self._look, look, _MIDDLE, _MIDDLE.copy(), None, None, _FLOW_WINDOW, 0, _FLOW_STOP
+    def moves(self, pixels: Pixels, tolerance: Tolerance) -> Floats | None:
+        """(N, 2): how far each point has gone, in picture heights. None if too much has changed."""
+        found, followed, differences = cv2.calcOpticalFlowPyrLK(
+            self._look,
+            self._cut(pixels),
+            self._points,
+            self._points.copy(),
+            None,
+            None,
+            _WINDOW,
+            _HALVINGS,
+            _STOP,
         )
-        (shift,) = np.asarray(moved - _MIDDLE, np.float32) / SIZE
-        if math.hypot(*shift) > MAX_SLIDE:
+        worst = np.asarray(differences)[followed > 0].tolist()
+        if len(worst) < FOLLOWED * len(followed):
             return None
-        undone = cv2.getRectSubPix(look, (SIZE, SIZE), moved[0].tolist())
-        residue = cv2.blur(cv2.absdiff(undone, self._look), (3, 3))[3:-3, 3:-3]
-        if residue.max() > tolerance * self._contrast + NOISE_LEVELS:
+        if max(worst) > tolerance.look * self._contrast + NOISE_LEVELS:
             return None
-        x, y = (shift @ axes(self._crop.angle) * self._crop.side).tolist()
-        return x, y
+        moves = np.asarray(found - self._points, np.float32) / SIZE
+        if np.hypot(*(moves - moves.mean(axis=0)).T).max() > tolerance.bend:
+            return None
+        return moves @ axes(self._crop.angle, self._crop.side)
 
     def _cut(self, pixels: Pixels) -> NDArray[np.uint8]:
         # Cut at twice the size and halved, so that fine texture does not shimmer.

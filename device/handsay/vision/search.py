@@ -34,6 +34,8 @@ BEHIND, BEHIND_SECONDS = 0.15, 1.0
 WINDOW_FACES, SPACE_FACES = 5.0, 8.0
 # Windows that cover that space: across and down from the face, in face heights.
 SPACE_WINDOWS = [(0.0, 1.0), (-1.5, 3.8), (1.5, 3.8)]
+# Two that overlap this much, as they do round a near face, would find the same hands.
+SAME_WINDOW = 0.7
 # Zooms and turns of the whole picture. A hand that fills it is only recognised with a margin.
 CLOSE_UP_WINDOWS = [(1.8, 0.0), (1.3, 0.7), (1.3, -0.7)]
 # Stands in for the face's height, in picture heights, when no face is in view.
@@ -140,7 +142,11 @@ def _sweep(face: Crop | None, whole: Crop) -> list[Crop]:
     else:
         places = (face.moved(x * face.side, y * face.side) for x, y in SPACE_WINDOWS)
         windows = [*(_inside(place.scaled(WINDOW_FACES), whole) for place in places), whole]
-    return list(dict.fromkeys(windows))
+    return [
+        window
+        for n, window in enumerate(windows)
+        if all(window.overlap(w) < SAME_WINDOW or window.angle != w.angle for w in windows[:n])
+    ]
 
 
 def _around_change(change: Cells, waited: float, patience: float, face: Crop | None) -> Crop | None:

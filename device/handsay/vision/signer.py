@@ -12,14 +12,14 @@ from handsay.vision.crop import Crop
 from handsay.vision.detector import Detection
 from handsay.vision.faces import SAME_FACE, FaceFinder
 from handsay.vision.hand import Hand
-from handsay.vision.patch import Patch
+from handsay.vision.patch import Patch, Tolerance
 
 # Seconds between looks at the face: quick enough for a head shake while hands are in view.
 SIGNING_SECONDS, IDLE_SECONDS = 0.065, 0.25
 # The network measures even a motionless face this often.
 REMEASURE_SECONDS = 1.0
-# How much a face may change its look and keep its points. A turn of the head must exceed it.
-FACE_TOLERANCE = 0.55
+# Flow follows the nose through a small turn of the head. A larger one needs the network.
+FACE_TOLERANCE = Tolerance(0.3, 0.025)
 # Signs cover the face. It is taken to be where it was for this long, then its owner has left.
 HIDDEN_SECONDS = 1.5
 # Seconds between looks for faces in the whole picture: when it has changed and no face is known,
@@ -117,8 +117,8 @@ class Signer:
         self._look_time = time
         if self._measured and time - self._measure_time < REMEASURE_SECONDS:
             measured, patch = self._measured
-            if slide := patch.slide(pixels, FACE_TOLERANCE):
-                self.face = measured.moved(*slide)
+            if (moves := patch.moves(pixels, FACE_TOLERANCE)) is not None:
+                self.face = measured.moved(moves)
                 self._seen_time = time
                 return
         if found := self._finder.measure(pixels, face.box):
@@ -129,7 +129,7 @@ class Signer:
 
     def _lock(self, pixels: Pixels, time: float, face: Detection) -> None:
         self.face = face
-        self._measured = face, Patch(pixels, face.box.scaled(1.3))
+        self._measured = face, Patch(pixels, face.box.scaled(1.5), face.points)
         self._look_time = self._measure_time = self._seen_time = time
 
     def _survey_due(self, small: Pixels, time: float) -> bool:

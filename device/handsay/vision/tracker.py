@@ -1,6 +1,7 @@
 """Pixels to one signer's landmarks."""
 
 import math
+from functools import partial
 
 import cv2
 import numpy as np
@@ -8,7 +9,8 @@ import numpy as np
 from handsay.camera.frame import Frame, Pixels
 from handsay.landmarks import Landmarks
 from handsay.packs import Pack
-from handsay.vision.change import FAINT, difference, is_cut, thumbnail
+from handsay.vision.change import STRONG, difference, is_cut, thumbnail
+from handsay.vision.cores import Cores
 from handsay.vision.crop import Crop
 from handsay.vision.detector import Detector
 from handsay.vision.exposure import Exposure
@@ -26,6 +28,8 @@ FEATURES = 1
 GAP_SECONDS = 1.0
 # A cut this soon after another is a fade or a camera being moved, and not worth a fresh start.
 SETTLE_SECONDS = 0.2
+# A room that has been empty and still for a while is looked at only this often.
+CALM_SECONDS, DOZE_SECONDS = 1.0, 0.06
 # Light that drifts too slowly to show between two pictures is metered this often.
 METER_SECONDS = 0.5
 # A new palm whose crop overlaps a tracked hand's by this much is that hand.
@@ -52,10 +56,8 @@ class Tracker:
         )
         self._palm_scores = PalmScores(**pack.parameters["palm_scores"])
         self._faces = FaceFinder(near_faces, far_faces, pack.parameters["new_face_score"])
-        self._network, spare = (
-            HandNetwork(pack.read("hand.tflite"), **pack.parameters["hand"]) for _ in range(2)
-        )
-        self._pair = Pair(self._network, spare, pack.parameters["sure_presence"])
+        cores = Cores(partial(HandNetwork, pack.read("hand.tflite"), **pack.parameters["hand"]))
+        self._network, self._pair = cores.network, Pair(cores, pack.parameters["sure_presence"])
         self.reset()
 
     def reset(self) -> None:
@@ -64,22 +66,22 @@ class Tracker:
         self._search = Search(self._palm_scores)
         self._exposure = Exposure()
         self._pair.reset()
-        self._time = self._cut_time = self._meter_time = -math.inf
+        self._time = self._change_time = self._cut_time = self._meter_time = -math.inf
         self._small: Pixels | None = None
 
     def track(self, frame: Frame) -> Landmarks:
         pixels, time = frame.pixels, frame.time
-        if pixels is None or not pixels.size:
+        if pixels is None or not pixels.size or self._dozes(time):
             return Landmarks(time)
         small = thumbnail(pixels)
-        cut, changed = self._compare(small, time)
+        cut = self._compare(small, time)
         held = [] if cut else self._pair.hands
         kept = self._signer.watch(pixels, self._exposure.apply(small), time, held, cut)
         if cut or not kept:
             self._pair.let_go()
             self._search = Search(self._palm_scores)
         face = self._signer.face.box if self._signer.face else None
-        if changed or time - self._meter_time >= METER_SECONDS:
+        if self._change_time == time or time - self._meter_time >= METER_SECONDS:
             self._meter_time = time
             self._exposure.meter(small, face or (held[0].crop if held else None))
         lit = None
@@ -94,19 +96,31 @@ class Tracker:
                 self._find_hands(lit, time, windows, PHOTO_FIT if cut else POOR_FIT)
         return self._landmarks(time)
 
-    def _compare(self, small: Pixels, time: float) -> tuple[bool, bool]:
-        """Whether this thumbnail starts a new scene, and whether it differs from the last."""
+    def _dozes(self, time: float) -> bool:
+        empty = self._signer.face is None and not self._pair.hands
+        return (
+            empty
+            and time - self._change_time > CALM_SECONDS
+            and 0 < time - self._time < DOZE_SECONDS
+        )
+
+    def _compare(self, small: Pixels, time: float) -> bool:
+        """Whether this thumbnail starts a new scene."""
         if time < self._time or (self._small is not None and self._small.shape != small.shape):
             self.reset()
         before, waited = self._small, time - self._time
         self._small, self._time = small, time
         if before is None or waited > GAP_SECONDS:
-            return True, True
+            self._change_time = time
+            return True
         change = difference(small, before)
+        if change.max() <= STRONG:
+            return False
+        self._change_time = time
         if not is_cut(change):
-            return False, bool(change.max() > FAINT)
+            return False
         settled, self._cut_time = time - self._cut_time > SETTLE_SECONDS, time
-        return settled, True
+        return settled
 
     def _find_hands(self, pixels: Pixels, time: float, windows: list[Crop], min_fit: float) -> None:
         for window in windows:
