@@ -47,8 +47,14 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
 
 def sync_folder(folder: Path) -> None:
     """Until this, a power cut can undo a rename or a removal in it."""
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
+    with opened_folder(folder) as descriptor:
         os.fsync(descriptor)
+
+
+@contextmanager
+def opened_folder(folder: Path) -> Iterator[int]:
+    descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
+    try:
+        yield descriptor
     finally:
         os.close(descriptor)

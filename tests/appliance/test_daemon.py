@@ -21,7 +21,10 @@ def test_recording_plays_once_and_its_message_survives_a_kill(handsay, daemon, t
 
     running.stop(signal.SIGKILL)
     assert daemon("--source", "demo").messages() == [message]
-    assert {path.name for path in (tmp_path / "data/handsay").iterdir()} == {"handsay.sqlite3"}
+    assert {path.name for path in (tmp_path / "data/handsay").iterdir()} == {
+        "handsay.sqlite3",
+        "daemon.lock",
+    }
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])

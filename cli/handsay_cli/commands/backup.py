@@ -7,6 +7,7 @@ from handsay_cli.options import data_dir_from
 
 
 def main(arguments: Namespace) -> int:
-    back_up(data_dir_from(arguments), arguments.file)
-    print(f"Wrote {arguments.file}. It holds every message, so keep it private.")
+    contents = back_up(data_dir_from(arguments), arguments.file)
+    print(f"Backed up to {arguments.file}. {contents}")
+    print("Keep it private: it holds the messages and the box's key.")
     return 0

@@ -7,6 +7,9 @@ from handsay_cli.options import data_dir_from
 
 
 def main(arguments: Namespace) -> int:
-    aside = restore(arguments.file, data_dir_from(arguments))
-    print(f"Restored {arguments.file}." + (f" What it replaced is in {aside}." if aside else ""))
+    contents, aside = restore(arguments.file, data_dir_from(arguments))
+    print(f"Restored. {contents}")
+    if aside:
+        print(f"What was here is in {aside}.")
+        print("The PIN and the paired devices are the backup's: remove any that have gone since.")
     return 0

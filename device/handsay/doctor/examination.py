@@ -13,7 +13,7 @@ from handsay.health import Checkup
 from handsay.packs import Shelf
 from handsay.settings import Settings, load_settings
 from handsay.stages import open_tracker
-from handsay.store.lock import in_use
+from handsay.store.folder import has_daemon
 
 JOURNAL = "`sudo journalctl --unit handsay` has more."
 RESTART = f"Run `sudo systemctl restart handsay`. {JOURNAL}"
@@ -54,7 +54,7 @@ def examine(
         yield check_packs(packs, settings.reading, data_dir)
         if checkup:
             yield from _beside_daemon(settings, checkup)
-        elif in_use(data_dir):
+        elif has_daemon(data_dir):
             yield from _beside_silent_daemon(settings)
         else:
             yield from _alone(settings, packs, pins_known=verdict.verdict is Verdict.OK)

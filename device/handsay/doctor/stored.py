@@ -8,8 +8,9 @@ from handsay.errors import HandsayError
 from handsay.packs import Shelf
 from handsay.settings import ReadingSettings
 from handsay.stages import open_reader, open_tracker
-from handsay.store.database import Database, require_sound
+from handsay.store.database import Database
 from handsay.store.examples import taught_in
+from handsay.store.salvage import is_sound
 
 DATABASE_FIX = (
     "If it is damaged, restart handsay, which sets it aside and keeps what can be read. "
@@ -23,7 +24,8 @@ def check_database(data_dir: Path) -> Finding:
         if not Database.exists_in(data_dir):
             return skipped("database", "There is none yet.")
         with Database(data_dir) as database, database.reading() as connection:
-            require_sound(connection, database.path)
+            if not is_sound(connection):
+                return failed("database", f"{database.path} is damaged.", DATABASE_FIX)
     except HandsayError as error:
         return failed("database", error, DATABASE_FIX)
     return ok("database", "Sound.")

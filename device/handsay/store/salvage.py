@@ -1,113 +1,125 @@
-"""Sets a damaged database aside, and puts all that can be read from it in its place."""
+"""Tells whether a database is sound, and saves what can be read from one that is not."""
 
-import itertools
-import shutil
 import sqlite3
-from collections.abc import Iterator
+import time
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
-from handsay.files import sync_folder
-from handsay.store.database import Database, StoreError, connected, explained, transaction
+from handsay.store import schema
+from handsay.store.database import known_version
+from handsay.store.pages import Pages, Value
+from handsay.store.tables import COUNTERS, Table, blank, tables_of
 
-PAGE_BYTES = 4096
-ROWS_AT_ONCE = 500
-PATIENT_TRIES = 5000
-"""Past a damaged page, this many ids are tried one by one, and later ones in growing leaps."""
-LARGEST_ID = 2**53
+CHECKED_ROWS = 200
+"""The newest of each table are decoded too, since the daemon cannot start without them."""
+LARGEST_ID = 2**52
+"""A page's script cannot count much higher."""
+LOST_IDS = 100_000
+"""More than a lost stretch of a table can have held."""
 
 
-def salvage(path: Path) -> Path:
-    """Gives the damaged file's new name. A crash leaves the old file or the new one in place."""
-    work = path.with_name(".salvage")
-    shutil.rmtree(work, ignore_errors=True)
+def is_sound(connection: sqlite3.Connection) -> bool:
+    """Damage may also show as an error from SQLite."""
+    connection.execute("BEGIN")
     try:
-        with explained(path), Database(work) as fresh:
-            source = path if _has_schema(path) else _with_first_page_of(fresh.path, path)
-            with connected(source) as old, transaction(fresh.path) as new:
-                _copy_tables(old, new)
-            names = (path.with_name(f"damaged-{number}.sqlite3") for number in itertools.count(1))
-            aside = next(name for name in names if not name.exists())
-            aside.hardlink_to(path)
-            with suppress(FileNotFoundError):  # It would be played back into the new file.
-                Path(f"{path}-journal").rename(f"{aside}-journal")
-            fresh.path.replace(path)
-            sync_folder(path.parent)
-        return aside
+        (version,) = connection.execute("PRAGMA user_version").fetchone()
+        if connection.execute("PRAGMA integrity_check(1)").fetchone()[0] != "ok":
+            return False
+        if version <= 0:  # It was created, and nothing more.
+            return not version and not connection.execute("SELECT * FROM sqlite_schema").fetchall()
+        return all(_is_sound(connection, table) for table in tables_of(version))
     finally:
-        shutil.rmtree(work, ignore_errors=True)
+        connection.rollback()
 
 
-def _has_schema(path: Path) -> bool:
-    with suppress(StoreError), connected(path) as connection:
-        connection.execute("PRAGMA writable_schema = ON")
-        connection.execute("SELECT messages.id, examples.id FROM messages, examples LIMIT 0")
-        return True
+def salvaged(path: Path) -> tuple[sqlite3.Connection, int]:
+    """An up-to-date database in memory with each row that can be read, and how many those are."""
+    with (path if path.exists() else Path("/dev/null")).open("rb") as file:
+        pages = Pages(file)
+        version = _likeliest_version(pages, known_version(pages.version(), path))
+        connection, tables = blank(version), tables_of(version)
+        counters: dict[str, int] = {}
+        kept = 0
+        connection.execute("BEGIN")
+        for row_id, values in pages.rows():
+            match values:
+                case [str(name), int(highest)] if any(name == table.name for table in tables):
+                    counters[name] = highest
+                case _:
+                    kept += _keep(connection, tables, row_id, values)
+    schema.migrate(connection, version)
+    raise_counters(connection, counters or _counters_beyond_doubt(connection))
+    connection.commit()
+    return connection, kept
+
+
+def counters_in(connection: sqlite3.Connection) -> dict[str, int]:
+    return dict(connection.execute(f"SELECT name, seq FROM {COUNTERS}"))
+
+
+def raise_counters(connection: sqlite3.Connection, least: Mapping[str, int]) -> None:
+    """An id is never used twice: a phone asks for the messages after the last one that it saw."""
+    present = counters_in(connection)
+    for name, highest in least.items():
+        if present.get(name, 0) < highest < LARGEST_ID:
+            connection.execute(f"DELETE FROM {COUNTERS} WHERE name = ?", (name,))
+            connection.execute(f"INSERT INTO {COUNTERS} VALUES (?, ?)", (name, highest))
+
+
+def _is_sound(connection: sqlite3.Connection, table: Table) -> bool:
+    names = [column.name for column in table.columns]
+    rows = connection.execute(
+        f"SELECT rowid, {', '.join(names)} FROM {table.name} ORDER BY rowid DESC LIMIT ?",
+        (CHECKED_ROWS,),
+    ).fetchall()
+    if table.counted:
+        counter = counters_in(connection).get(table.name, 0)
+        if not (isinstance(counter, int) and (rows[0][0] if rows else 0) <= counter < LARGEST_ID):
+            return False
+    return all(
+        type(value) in column.types or column.types == (type(None),)
+        for row in rows
+        for value, column in zip(row[1:], table.columns, strict=True)
+    ) and all(table.is_whole(dict(zip(names, row[1:], strict=True))) for row in rows)
+
+
+def _likeliest_version(pages: Pages, stated: int) -> int:
+    """The one that takes the most rows, since the header may be the damaged part."""
+    shapes = Counter(tuple(map(type, values)) for _, values in pages.rows())
+
+    def merit(version: int) -> tuple[int, bool, int]:
+        fitting = (s for s in shapes if any(table.fits(s) for table in tables_of(version)))
+        return sum(map(shapes.__getitem__, fitting)), version == stated, version
+
+    return max(range(1, schema.VERSION + 1), key=merit)
+
+
+def _keep(
+    connection: sqlite3.Connection, tables: Sequence[Table], row_id: int, values: Sequence[Value]
+) -> bool:
+    """A page does not name its table, but no two tables have the same types of column."""
+    for table in tables:
+        if row_id < LARGEST_ID and table.fits(list(map(type, values))):
+            pairs = zip(table.columns, values, strict=False)
+            row = {column.name: value for column, value in pairs if value is not None}
+            if table.is_whole(row):
+                with suppress(sqlite3.IntegrityError):
+                    connection.execute(
+                        f"INSERT INTO {table.name} (rowid, {', '.join(row)}) "
+                        f"VALUES (?{', ?' * len(row)})",
+                        (row_id, *row.values()),
+                    )
+                    return True
     return False
 
 
-def _with_first_page_of(fresh: Path, damaged: Path) -> Path:
-    """The first page says where each table starts, which is usually as in a new file."""
-    page = bytearray(fresh.read_bytes()[:PAGE_BYTES])
-    page[28:32] = bytes(4)  # With no count of pages here, SQLite goes by the file's size.
-    copy = Path(shutil.copyfile(damaged, fresh.with_name("patched")))
-    with copy.open("r+b") as file:
-        file.write(page)
-    return copy
-
-
-def _copy_tables(old: sqlite3.Connection, new: sqlite3.Connection) -> None:
-    old.execute("PRAGMA writable_schema = ON")  # Or a file that is cut short is refused whole.
-    tables = "SELECT name FROM sqlite_master WHERE type = 'table' AND name != 'sqlite_sequence'"
-    for (table,) in new.execute(tables).fetchall():
-        with suppress(sqlite3.DatabaseError):
-            columns = _columns(new, table)
-            shared = ", ".join(column for column in _columns(old, table) if column in columns)
-            insert = (
-                f"INSERT OR IGNORE INTO {table} ({shared}) VALUES (?{', ?' * shared.count(',')})"
-            )
-            rows = _rows(old, f"SELECT rowid, {shared} FROM {table}") if shared else iter(())
-            _insert_all(new, insert, rows)
-    # Ids must not be given out twice, even those of messages that are lost.
-    for name, last in _rows(old, "SELECT rowid, name, seq FROM sqlite_sequence"):
-        if isinstance(last, int) and last < LARGEST_ID:
-            found = new.execute("SELECT max(seq) FROM sqlite_sequence WHERE name = ?", (name,))
-            last = max(last, found.fetchone()[0] or 0)
-            new.execute("DELETE FROM sqlite_sequence WHERE name = ?", (name,))
-            new.execute("INSERT INTO sqlite_sequence VALUES (?, ?)", (name, last))
-
-
-def _columns(connection: sqlite3.Connection, table: str) -> list[str]:
-    return [row[1] for row in connection.execute(f"PRAGMA table_info({table})")]
-
-
-def _insert_all(new: sqlite3.Connection, insert: str, rows: Iterator[Any]) -> None:
-    """A row that does not fit is left out. A full disk is no damage, and stops the salvage."""
-    for row in rows:
-        try:
-            new.execute(insert, row)
-        except sqlite3.IntegrityError:
-            pass
-        except sqlite3.OperationalError as error:
-            raise StoreError(f"Cannot save what was salvaged: {error}.") from error
-
-
-def _rows(old: sqlite3.Connection, select: str) -> Iterator[Any]:
-    """Every row that can be read, without its rowid."""
-    first, at_once, failures = 0, ROWS_AT_ONCE, 0
-    while first < LARGEST_ID:
-        try:
-            query = f"{select} WHERE rowid >= ? ORDER BY rowid LIMIT ?"
-            rows = old.execute(query, (first, at_once)).fetchall()
-        except (sqlite3.DatabaseError, UnicodeDecodeError):
-            if at_once == 1:
-                failures += 1
-                first += 2 ** max(0, failures - PATIENT_TRIES)
-            at_once = 1
-            continue
-        if not rows:
-            return
-        yield from (row[1:] for row in rows)
-        first = max(first, rows[-1][0]) + 1
-        at_once, failures = min(2 * at_once, ROWS_AT_ONCE), 0
+def _counters_beyond_doubt(connection: sqlite3.Connection) -> dict[str, int]:
+    """Where all is lost, the clock's seconds are more than any box has had messages."""
+    seen = counters_in(connection)
+    return {
+        table.name: max(seen.get(table.name, 0) + LOST_IDS, int(time.time()))
+        for table in tables_of(schema.VERSION)
+        if table.counted
+    }

@@ -36,14 +36,6 @@ MIGRATIONS = [
 ]
 """Step n takes the schema from version n to n + 1. A released step is never changed."""
 VERSION = len(MIGRATIONS)
-READ_AT_START = [
-    "SELECT * FROM messages ORDER BY id DESC LIMIT 1000",
-    "SELECT id, folded FROM messages INDEXED BY searched ORDER BY id DESC LIMIT 1000",
-    "SELECT * FROM state INDEXED BY sqlite_autoindex_state_1 ORDER BY key",
-    "SELECT * FROM devices",
-    "SELECT * FROM sqlite_sequence",
-]
-"""A daemon can start if these succeed."""
 
 
 def fold(text: str) -> str:
