@@ -68,9 +68,8 @@ def _search(commands: Any) -> ArgumentParser:
     search.add_argument(
         "--min-confidence",
         type=_within(float, 0.0001, 1),
-        default=0.01,
         metavar="P",
-        help="leave out weaker hits (default %(default)s)",
+        help="leave out weaker hits (default 0.1, or 0.01 for json)",
     )
     search.add_argument("--language", metavar="ase|rsl", help="default: ase, which is ASL")
     return search

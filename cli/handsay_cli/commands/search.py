@@ -16,6 +16,9 @@ from handsay_cli.batch import batch_from
 from handsay_cli.options import data_dir_from, settings_from
 from handsay_cli.terminal import complain, printable
 
+FAINTEST = {"text": 0.1, "json": 0.01}
+"""A person wants a list that they can go through. A program can rank and filter a long one."""
+
 
 def main(arguments: Namespace) -> int:
     names = arguments.words if arguments.like else arguments.words[1:]
@@ -23,6 +26,7 @@ def main(arguments: Namespace) -> int:
         arguments.misuse("give a SIGN or --like CLIP, and then where to look")
     language = settings_from(arguments).reading.language
     examples = taught_in(data_dir_from(arguments))
+    faintest = arguments.min_confidence or FAINTEST[arguments.format]
     sought: list[str | Like] = []
     searched: list[Searched] = []
     with batch_from(arguments) as batch:
@@ -32,14 +36,14 @@ def main(arguments: Namespace) -> int:
             sought.append(sign_name(arguments.words[0]))
         if not sought:
             return batch.status
-        search = Search(sought[0], language, examples, batch.packs, arguments.min_confidence)
+        search = Search(sought[0], language, examples, batch.packs, faintest)
         batch.each(files_among(names, batch.refuse), search.through, searched.append)
     if arguments.report and searched:  # First, in case the list is piped into `head`.
         write_report(arguments.report, search.label, searched)
     if hits := ranked(searched):
         print("\n".join(map(_json if arguments.format == "json" else _text, hits)))
     elif searched:
-        complain(f"{search.label} was not found.")
+        complain(f"{search.label} was not found at a --min-confidence of {faintest:g}.")
     return batch.status
 
 
