@@ -172,6 +172,8 @@ def _prepare(incoming: Path, path: Path, data_dir: Path) -> Contents:
         with suppress(RefusalError), closing(salvaged(data_dir / FILE_NAME)[0]) as present:
             counters = counters_in(present)
     try:
+        if not (incoming / FILE_NAME).stat().st_size:  # It would pass for a new one.
+            raise DamageError(path)
         with Database(incoming) as database:
             with database.reading() as connection:
                 if not is_sound(connection):

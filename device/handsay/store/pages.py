@@ -13,7 +13,7 @@ from typing import BinaryIO
 Value = int | float | str | bytes | None
 
 MAGIC = b"SQLite format 3\0"
-HEADER_BYTES = 100
+JOURNAL_MAGIC = bytes.fromhex("d9d505f920a163d7")
 PAGE_BYTES = 4096
 """SQLite's default, which handsay never changes."""
 TABLE_LEAF = 13
@@ -24,9 +24,14 @@ FLOAT, FIRST_STRING = 7, 12
 
 
 class Pages:
-    def __init__(self, file: BinaryIO) -> None:
+    """As they were before the write in `journal`, which a read-only disk cannot undo."""
+
+    def __init__(self, file: BinaryIO, journal: bytes = b"") -> None:
         self._descriptor = file.fileno()
         self._size = os.fstat(self._descriptor).st_size
+        self._before = dict(_journalled(journal))
+        if self._before:
+            self._size = min(self._size, int.from_bytes(journal[16:20]) * PAGE_BYTES)
 
     def version(self) -> int:
         """The schema's, or 0 if the header is gone."""
@@ -44,6 +49,8 @@ class Pages:
                     yield self._row(page, int.from_bytes(page[pointer : pointer + 2]))
 
     def _page(self, number: int) -> bytes:
+        if number in self._before:
+            return self._before[number]
         with suppress(OSError):  # A worn card has sectors that cannot be read.
             return os.pread(self._descriptor, PAGE_BYTES, (number - 1) * PAGE_BYTES)
         return b""
@@ -62,6 +69,17 @@ class Pages:
             onward = overflow[:4]
             record += overflow[4 : 4 + size - len(record)]
         return row_id, _values(bytes(record))
+
+
+def _journalled(journal: bytes) -> Iterator[tuple[int, bytes]]:
+    """Pages by number. Each run of them has a header, which fills a sector."""
+    at, sector = 0, int.from_bytes(journal[20:24])
+    while sector and journal.startswith(JOURNAL_MAGIC, at):
+        count, step = int.from_bytes(journal[at + 8 : at + 12]), 4 + PAGE_BYTES + 4
+        end = at + sector + count * step
+        for start in range(at + sector, min(end, len(journal) - step + 1), step):
+            yield int.from_bytes(journal[start : start + 4]), journal[start + 4 : start + step - 4]
+        at = -(-end // sector) * sector
 
 
 def _bytes_on_the_leaf(size: int) -> int:

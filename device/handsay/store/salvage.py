@@ -1,5 +1,6 @@
 """Tells whether a database is sound, and saves what can be read from one that is not."""
 
+import os
 import sqlite3
 import time
 from collections import Counter
@@ -36,8 +37,11 @@ def is_sound(connection: sqlite3.Connection) -> bool:
 
 def salvaged(path: Path) -> tuple[sqlite3.Connection, int]:
     """An up-to-date database in memory with each row that can be read, and how many those are."""
-    with (path if path.exists() else Path("/dev/null")).open("rb") as file:
-        pages = Pages(file)
+    journal = b""
+    with suppress(OSError):
+        journal = Path(f"{path}-journal").read_bytes()
+    with (path if path.exists() else Path(os.devnull)).open("rb") as file:
+        pages = Pages(file, journal)
         version = _likeliest_version(pages, known_version(pages.version(), path))
         connection, tables = blank(version), tables_of(version)
         counters: dict[str, int] = {}
