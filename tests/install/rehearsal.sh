@@ -21,13 +21,15 @@ soon() {
 not() { ! "$@"; }
 maintainer() { runuser -u pi -- sudo "$@" </dev/null 2>&1 | cat && ((PIPESTATUS[0] == 0)); }
 installs() { maintainer handsay/scripts/install "$@"; }
+doctor_says() { maintainer handsay doctor | tee /run/doctor; grep -q "^$1" /run/doctor; }
 desk() { curl -sf --max-time 10 "http://127.0.0.1:8080/api/$1" "${@:2}"; }
 process() { systemctl show --value -p MainPID handsay; }
 has_message() { desk messages | grep -q 'Before the upgrade'; }
 reads_signing() { desk messages | grep -q '"label"'; }
 sees() { desk health | grep -q 'Watching webcam'; }
 restarted() { [[ $(process) != "$1" ]] && desk health; }
-shows_page() { ss -Htnp state established dport = :8080 | grep -q chromium; }
+# As systemd/kiosk tells.
+shows_page() { ss -Htne state established dport = :8080 | grep -q " uid:$(id -u handsay-kiosk) "; }
 data_is_the_services() { [[ -z $(find /var/lib/handsay ! -user handsay) ]]; }
 one_release() { [[ $(echo /opt/handsay/release-*) == "$(readlink /opt/handsay/current)" ]]; }
 
@@ -70,13 +72,14 @@ first_days() {
 
     check "it installs with no camera" installs --name Room-4
     check "it answers to its name" soon sh -c 'journalctl -u avahi-daemon | grep "is room-4.local"'
-    check "doctor finds fault" not maintainer handsay doctor
+    check "doctor misses the camera" doctor_says 'FAILED *camera'
     check "a message is saved" desk messages --json '{"text": "Before the upgrade."}'
 
     check "it backs up to a private home" maintainer handsay backup box.backup
     check "the backup is the maintainer's" test "$(stat -c %U box.backup)" = pi
-    check "it exports a pack" maintainer handsay models export alphabet-rsl rsl.pack
-    check "it installs a pack" maintainer handsay models install rsl.pack
+    cp -r handsay/models/handsay_models/alphabet-rsl pack
+    sed -i 's/"version": "[^"]*"/"version": "99.0.0"/' pack/manifest.json
+    check "it installs a pack" maintainer handsay models install pack
     check "it takes it back" maintainer handsay/scripts/update-models --rollback
     check "it restores" maintainer handsay restore box.backup
     check "the data is all the service's" data_is_the_services
@@ -105,12 +108,14 @@ first_days() {
     echo 'source = "demo"' | sed -i '/^\[camera\]/r /dev/stdin' /etc/handsay/settings.toml
     systemctl restart handsay
     check "it reads the drawn signer in its sandbox" soon reads_signing
+    check "doctor sees through the daemon" doctor_says 'ok *light'
     systemctl stop handsay
-    maintainer handsay doctor
+    check "and without it" doctor_says 'ok *light'
     sed -i '/^source/d' /etc/handsay/settings.toml
 
     # For the next part: emulation is some twenty times slower.
     rm /usr/local/bin/nmcli
+    echo PATIENCE_SECONDS=600 >>/etc/handsay/kiosk.env
     mkdir /etc/systemd/system/handsay.service.d
     printf '[Service]\nTimeoutStartSec=900\nWatchdogSec=300\n' \
         >/etc/systemd/system/handsay.service.d/slow.conf
@@ -130,6 +135,8 @@ with_hardware() {
     check "a phone joins it" phone_joins_hotspot
     check "and pairs" phone_pairs
     check "the kiosk shows the page" soon shows_page
+    sleep 30
+    check "and keeps its stream open" shows_page
 }
 
 last_day() {
