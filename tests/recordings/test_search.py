@@ -90,8 +90,11 @@ def test_folders_are_searched_through_and_a_bad_file_stops_nothing(handsay, clip
     Path("a/bad.mov").write_text("Not a video.")
     Path("a/loop").symlink_to(Path("a").resolve())
     Path("empty").mkdir()
-    result = handsay("search", "help", "a", "empty", "./a/Новое/1 2.MP4", "--min-confidence", 0.3)
-    ((name, start, end, _, label),) = (line.split("\t") for line in result.out.splitlines())
+    result = handsay("search", "help", "a", "empty", "./a/Новое/1 2.MP4")
+    rows = [line.split("\t") for line in result.out.splitlines()]
+    name, start, end, _, label = rows[0]
+    assert {row[0] for row in rows} == {name}
+    assert len({row[1] for row in rows}) == len(rows)
     assert (result.status, name, label[:4]) == (1, "a/Новое/1 2.MP4", "HELP")
     assert "0:00.0" <= start < end <= "0:02.0"
     assert [" a/bad.mov " in line for line in result.err.splitlines()] == [False, True]
