@@ -85,7 +85,12 @@ def test_two_videos_with_one_stem_do_not_overwrite_each_other(handsay):
 
 @pytest.mark.parametrize(
     "command",
-    [["transcribe"], ["track", "--out", "out"], ["teach", "A"], ["run", "--port", "0", "--source"]],
+    [
+        ["transcribe"],
+        ["track", "--out", "out"],
+        ["teach", "A"],
+        ["run", "--port", "0", "--phone-port", "0", "--source"],
+    ],
 )
 def test_unusable_file_gets_one_line_that_names_it(handsay, command, hi_video):
     Path("empty.mp4").touch()
@@ -111,7 +116,7 @@ def test_unusable_file_gets_one_line_that_names_it(handsay, command, hi_video):
         ("transcribe a.npz --fast", 2, "--fast"),
         ("track a.npz --out a.npz", 1, "a.npz"),
         ("run --port 70000", 2, "65535"),
-        ("run --phone-port 8443", 2, "--phone-port"),
+        ("run --phone-port -1", 2, "--phone-port"),
     ],
 )
 def test_wrong_option_gets_one_line(handsay, arguments, status, complaint):
@@ -124,7 +129,7 @@ def test_wrong_option_gets_one_line(handsay, arguments, status, complaint):
 def test_busy_port_gets_one_line(handsay):
     with socket.create_server(("127.0.0.1", 0)) as other:
         port = other.getsockname()[1]
-        result = handsay("run", "--source", "demo", "--port", port)
+        result = handsay("run", "--source", "demo", "--port", port, "--phone-port", 0)
     assert (result.status, result.err.count("\n")) == (1, 1)
     assert f"Port {port} is already in use" in result.err
 
