@@ -1,4 +1,4 @@
-"""What the tracker does with odd or long streams. These need no data sets."""
+"""What the tracker does with odd or long streams."""
 
 import gc
 import tracemalloc
@@ -133,3 +133,11 @@ def test_camera_being_moved_does_not_start_afresh_on_every_frame(tracker, runs):
     walls = [scene(wall=(level,) * 3) for level in (90, 200)]
     seen = film(tracker, lambda time: walls[round(30 * time) % 2], 1, rate=30)
     assert runs.total() < 2 * len(seen)
+
+
+def test_hand_that_hangs_out_of_the_picture_is_not_read_in_every_frame(tracker, cutouts, runs):
+    image, *place = cutouts.hand(0.7, 0.93, 0.2)
+    picture = scene(cutouts.face(0.9, 0.2, 0.14), (image[::-1], *place))
+    seen = film(tracker, noisy(picture), 1.5, rate=30)
+    assert len(places(seen[-1])) == 1
+    assert runs[224] < len(seen) / 3

@@ -14,10 +14,12 @@ SIZE = 48
 """Pixels along a patch's side."""
 # In levels of 255: the mean difference that sensor noise makes, and the least contrast assumed.
 NOISE_LEVELS, FLAT_LEVELS = 1.5, 8.0
-# Flow cannot follow a point with nothing to see around it. It must follow this share of them.
-FOLLOWED = 0.7
+# A point with nothing to see around it goes with the rest. This share of those in view must not.
+FOLLOWED = 0.3
+# A point is out of view within this many patch sides of the picture's edge, where streaks begin.
+EDGE = 0.04
 
-_WINDOW, _HALVINGS = (11, 11), 1
+_WINDOW = (13, 13)
 _STOP = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 8, 0.03)
 _MIDDLE = slice(SIZE // 5, -SIZE // 5)
 
@@ -37,29 +39,26 @@ class Patch:
     def __init__(self, pixels: Pixels, crop: Crop, points: Floats) -> None:
         self._crop = crop
         self._look = self._cut(pixels)
+        middle = (pixels.shape[1] / len(pixels) / 2, 0.5)
+        self._inside = (np.abs(points - middle) + EDGE * crop.side < middle).all(axis=1)
         self._points = crop.locate(points) * SIZE
         self._contrast = cv2.meanStdDev(self._look[_MIDDLE, _MIDDLE])[1].item() + FLAT_LEVELS
 
     def moves(self, pixels: Pixels, tolerance: Tolerance) -> Floats | None:
         """(N, 2): how far each point has gone, in picture heights. None if too much has changed."""
-        found, followed, differences = cv2.calcOpticalFlowPyrLK(
-            self._look,
-            self._cut(pixels),
-            self._points,
-            self._points.copy(),
-            None,
-            None,
-            _WINDOW,
-            _HALVINGS,
-            _STOP,
+        look, points = self._cut(pixels), self._points
+        found, status, differences = cv2.calcOpticalFlowPyrLK(
+            self._look, look, points, points.copy(), None, None, _WINDOW, 0, _STOP
         )
-        worst = np.asarray(differences)[followed > 0].tolist()
-        if len(worst) < FOLLOWED * len(followed):
+        followed = (status.ravel() > 0) & self._inside
+        unlike = differences.ravel()[followed].tolist()
+        if len(unlike) <= FOLLOWED * np.count_nonzero(self._inside):
             return None
-        if max(worst) > tolerance.look * self._contrast + NOISE_LEVELS:
+        if max(unlike) > tolerance.look * self._contrast + NOISE_LEVELS:
             return None
-        moves = np.asarray(found - self._points, np.float32) / SIZE
-        if np.hypot(*(moves - moves.mean(axis=0)).T).max() > tolerance.bend:
+        moves = np.asarray(found - points, np.float32) / SIZE
+        moves[~followed] = slide = followed @ moves / len(unlike)
+        if np.hypot(*(moves - slide).T).max() > tolerance.bend:
             return None
         return moves @ axes(self._crop.angle, self._crop.side)
 
