@@ -3,7 +3,8 @@
 python benchmarks/kills.py [--kills N] [--seed N]
 
 Messages are sent all the time. Of each three kills, one also ends a `teach`, and one a
-`models install` or `rollback`. Half come at any moment, and half just as a write is seen to begin.
+`models install` or `rollback`. A kill comes at any moment, or just as a write is seen to begin, or
+just as the command has succeeded.
 """
 
 import argparse
@@ -49,7 +50,7 @@ class Trial:
         self.signs: set[str] = set()
         self.versions = {Shelf().open(PACK).version}
         """Either of two, after an update that was not acknowledged."""
-        self.usual_seconds: dict[str, float] = {"messages": 0.4}
+        self.usual_seconds: dict[str, float] = {"messages": 0.6}
         self.updates = self.cut_short = 0
         self.abandoned: set[Path] = set()
         """Partial pack files that earlier kills left behind."""
@@ -140,12 +141,13 @@ class Trial:
         self, kind: str, is_writing: Callable[[], bool], is_over: Callable[[], bool]
     ) -> None:
         """The first command of each kind runs to its end, which shows how long one takes."""
-        start, known = time.monotonic(), kind in self.usual_seconds
-        aimed = known and self.random.random() < 0.5
-        seconds = self.random.uniform(0, 1.5 * self.usual_seconds.get(kind, 0))
+        moments = ["any", "writing", *([] if kind == "messages" else ["done"])]
+        moment = self.random.choice(moments) if kind in self.usual_seconds else "done"
+        start, aimed = time.monotonic(), moment == "writing"
+        seconds = self.random.uniform(0, self.usual_seconds.get(kind, 0))
         if aimed and kind == "messages":
             time.sleep(seconds)
-        deadline = start + (seconds if known and not aimed else PATIENCE_SECONDS)
+        deadline = start + (seconds if moment == "any" else PATIENCE_SECONDS)
         while time.monotonic() < deadline:
             if is_over():
                 self.usual_seconds[kind] = time.monotonic() - start

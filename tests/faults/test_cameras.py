@@ -168,6 +168,12 @@ def test_camera_that_is_switched_off_is_really_released(cameras, watch, hang):
     watcher.recovery()
 
 
+def test_python_without_memfd_still_gets_pictures(cameras, watch, monkeypatch):
+    monkeypatch.delattr(os, "memfd_create", raising=False)
+    cameras.order(ribbon="imx219")
+    assert np.array_equal(watch("picamera").picture()[1:], corners()[1:])
+
+
 def test_switch_holds_for_the_drawn_signer_too(watch):
     watcher = watch("demo")
     watcher.wanted.clear()

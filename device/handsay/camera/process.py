@@ -60,6 +60,6 @@ class CaptureProcess:
 
 
 def _unnamed_memory() -> BinaryIO:
-    if sys.platform == "linux":
+    if hasattr(os, "memfd_create"):  # Not on a Mac, nor in a Python built for older Linuxes.
         return os.fdopen(os.memfd_create("handsay-picture"), "r+b")
-    return tempfile.TemporaryFile()
+    return tempfile.TemporaryFile(dir="/dev/shm" if os.access("/dev/shm", os.W_OK) else None)
