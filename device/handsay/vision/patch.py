@@ -60,7 +60,7 @@ class Patch:
         moves[~followed] = slide = followed @ moves / len(unlike)
         if np.hypot(*(moves - slide).T).max() > tolerance.bend:
             return None
-        return moves @ axes(self._crop.angle, self._crop.side)
+        return np.asarray(moves @ axes(self._crop.angle, self._crop.side), np.float32)
 
     def _cut(self, pixels: Pixels) -> NDArray[np.uint8]:
         # Cut at twice the size and halved, so that fine texture does not shimmer.
