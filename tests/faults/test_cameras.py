@@ -1,6 +1,7 @@
 import ast
 import os
 import signal
+import sys
 import threading
 import time
 from contextlib import ExitStack
@@ -172,6 +173,15 @@ def test_python_without_memfd_still_gets_pictures(cameras, watch, monkeypatch):
     monkeypatch.delattr(os, "memfd_create", raising=False)
     cameras.order(ribbon="imx219")
     assert np.array_equal(watch("picamera").picture()[1:], corners()[1:])
+
+
+def test_process_that_cannot_be_started_is_reported_and_tried_again(cameras, watch, monkeypatch):
+    cameras.order(ribbon="imx219")
+    with monkeypatch.context() as upgrading:
+        upgrading.setattr(sys, "executable", "/no/such/python")
+        watcher = watch("picamera")
+        watcher.complaint("Cannot start the camera")
+    watcher.recovery()
 
 
 def test_switch_holds_for_the_drawn_signer_too(watch):

@@ -62,8 +62,8 @@ class LiveCamera:
             try:
                 with CaptureProcess(self._source, self._identity) as process:
                     self._listen(process, stopping)
-            except OSError as error:
-                self._health.failing("camera", f"Cannot start the camera: {error.strerror}.")
+            except Exception as error:  # If this thread died, a blind box would seem well.
+                self._health.failing("camera", f"Cannot start the camera: {error}.")
             if self._wanted.is_set():
                 stopping.wait(RETRY_SECONDS)
 
