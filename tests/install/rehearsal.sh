@@ -115,7 +115,7 @@ first_days() {
 
     # For the next part: emulation is some twenty times slower.
     rm /usr/local/bin/nmcli
-    echo PATIENCE_SECONDS=600 >>/etc/handsay/kiosk.env
+    printf '%s\n' PATIENCE_SECONDS=600 WLR_RENDERER=pixman >>/etc/handsay/kiosk.env
     mkdir /etc/systemd/system/handsay.service.d
     printf '[Service]\nTimeoutStartSec=900\nWatchdogSec=300\n' \
         >/etc/systemd/system/handsay.service.d/slow.conf
