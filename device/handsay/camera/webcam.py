@@ -42,11 +42,15 @@ def webcam(number: int | None, identity: str) -> Iterator[Camera]:
             raise CameraError(
                 f"No picture from {name}. Check the cable, and that no other program is using it."
             )
+        if picture.ndim != 3:
+            raise CameraError(f"{name} sends pictures in a form that cannot be read.")
         return np.asarray(cv2.cvtColor(picture, cv2.COLOR_BGR2RGB), np.uint8)
 
     try:
         if not device.isOpened():
             raise CameraError(f"No camera at {name}. Check the cable, or try --source demo.")
+        # Offered BGR24, some releases of OpenCV hand a picture over as one row of bytes.
+        device.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"YUYV"))
         device.set(cv2.CAP_PROP_FRAME_WIDTH, WIDTH)
         device.set(cv2.CAP_PROP_FRAME_HEIGHT, HEIGHT)
         device.set(cv2.CAP_PROP_FPS, FRAMES_PER_SECOND)
