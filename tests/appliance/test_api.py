@@ -1,6 +1,7 @@
 import base64
 import csv
 import io
+import shutil
 
 import cv2
 import numpy as np
@@ -11,6 +12,7 @@ from appliance.rig import PIN
 from appliance.running import events_in
 from handsay.conversation.history import RECENT
 from handsay.preview import Preview, View
+from handsay.store.folder import new_place_aside
 from handsay_web import pictures
 
 
@@ -132,6 +134,7 @@ def test_exports_keep_text_as_text(rig):
 def test_erased_messages_leave_the_pages_and_the_disk(rig):
     rig.box.pin.reset(PIN)
     say(rig, "first secret", *["old secret"] * 1500, "last secret")
+    shutil.copy(rig.folder / "handsay.sqlite3", new_place_aside(rig.folder, "damaged"))
     events = rig.desk.events()
     next(events)
     rig.desk.do("DELETE", "/api/messages/1", PIN)
@@ -139,7 +142,7 @@ def test_erased_messages_leave_the_pages_and_the_disk(rig):
     rig.desk.do("DELETE", "/api/messages", PIN)
     erased = (data["id"] for name, data in events if name == "erased")
     assert [next(erased), next(erased)] == [1, None]
-    assert b"secret" not in (rig.folder / "handsay.sqlite3").read_bytes()
+    assert not any(b"secret" in path.read_bytes() for path in rig.folder.rglob("*.sqlite3*"))
     rig.restart()
     say(rig, "new")
     assert [message["id"] for message in rig.desk.messages()] == [1503]

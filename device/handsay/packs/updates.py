@@ -1,12 +1,12 @@
 """Installs packs in a data folder, and takes them back."""
 
 import fcntl
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from handsay.errors import HandsayError, PackError
+from handsay.files import opened_folder, sync_folder
 from handsay.packs.forms import load_pack, save_pack
 from handsay.packs.installed import FOLDER, Installed, installed_in
 from handsay.packs.pack import Pack
@@ -27,7 +27,7 @@ def install(pack: Pack, data_dir: Path) -> bool:
         before = installed_in(data_dir)
         added = Installed(before[0].number + 1 if before else 1, pack.name, folder)
         save_pack(pack, added.path)
-        _sync(folder)  # The new one must be there before any old one goes.
+        sync_folder(folder)  # The new one must be there before any old one goes.
         older = [one.path for one in before if one.name == pack.name]
         kept = list(filter(_is_whole, older))[: KEPT - 1]
         for path in set(older) - set(kept):
@@ -42,7 +42,7 @@ def roll_back(name: str | None, data_dir: Path) -> str:
             for one in installed_in(data_dir):
                 if name in (None, one.name):
                     one.path.unlink()
-                    _sync(folder)
+                    sync_folder(folder)
                     return one.name
     which = f"No update of {name} is" if name else "No pack is"
     raise PackError(f"{which} installed in {data_dir}, so there is nothing to roll back.")
@@ -55,8 +55,8 @@ def _changing(data_dir: Path) -> Iterator[Path]:
     try:
         data_dir.mkdir(0o700, parents=True, exist_ok=True)
         folder.mkdir(exist_ok=True)
-        _sync(data_dir)
-        with _opened(folder) as descriptor:
+        sync_folder(data_dir)
+        with opened_folder(folder) as descriptor:
             fcntl.flock(descriptor, fcntl.LOCK_EX)
             for abandoned in folder.glob(".*.partial"):
                 abandoned.unlink()
@@ -71,17 +71,3 @@ def _is_whole(path: Path) -> bool:
     except PackError:
         return False
     return True
-
-
-def _sync(folder: Path) -> None:
-    with _opened(folder) as descriptor:
-        os.fsync(descriptor)
-
-
-@contextmanager
-def _opened(folder: Path) -> Iterator[int]:
-    descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
-    try:
-        yield descriptor
-    finally:
-        os.close(descriptor)

@@ -114,3 +114,9 @@ def swap_database(folder: Path, new: Path, aside: Path) -> None:
         sync_folder(path)
     new.replace(old)
     sync_folder(folder)
+
+
+def discard_damaged(folder: Path) -> None:
+    """What could be read from them was saved, and no message can be erased from the rest."""
+    for place in (folder / SET_ASIDE).glob("*-damaged"):
+        shutil.rmtree(place, ignore_errors=True)

@@ -9,6 +9,7 @@ from typing import Any
 from handsay.conversation.message import Message
 from handsay.conversation.token_json import token_from_json, token_to_json
 from handsay.store.database import Database
+from handsay.store.folder import discard_damaged
 from handsay.store.schema import fold
 
 COLUMNS = "id, sender, text, time, tokens, name, retracted, seen_by, key"
@@ -42,7 +43,12 @@ class MessageTable:
         """Up to `most` of the messages with ids in this range. Gives how many went."""
         chosen = "SELECT id FROM messages WHERE id BETWEEN ? AND ? LIMIT ?"
         statement = f"DELETE FROM messages WHERE id IN ({chosen})"
-        return self._database.write(lambda c: c.execute(statement, (first, last, most)).rowcount)
+
+        def delete(connection: sqlite3.Connection) -> int:
+            discard_damaged(self._database.path.parent)
+            return connection.execute(statement, (first, last, most)).rowcount
+
+        return self._database.write(delete)
 
     def page(self, limit: int, after: int, before: int, newest: bool, text: str) -> list[Message]:
         """Oldest first: the newest or the oldest `limit` of those in range that hold `text`."""
