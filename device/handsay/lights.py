@@ -12,7 +12,7 @@ from handsay.conversation.message import SIGNER, Draft, Message, Recognised, Unr
 from handsay.desk.switches import Controls
 from handsay.events import Events, Subscription
 from handsay.health import Checkup
-from handsay.pins import Pins
+from handsay.pins import TRIAL, TRIAL_STEP_SECONDS, Colour, Pins
 from handsay.reading.tokens import MotionState
 from handsay.worker import working
 
@@ -31,6 +31,7 @@ class Signal(StrEnum):
     EMERGENCY = "emergency"
     PAUSED = "paused"
     FAULT = "fault"
+    TRIAL = "trial"
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,11 @@ class Lamp:
     green: bool
     blue: bool
     buzzer: bool
+
+
+@dataclass(frozen=True)
+class TryLamp:
+    """Asks for the trial of the wiring."""
 
 
 DARK = (0, 0, 0)
@@ -70,8 +76,8 @@ class Lights:
         self._pins, self._quiet, self._events = pins, quiet, events
         self._standing: set[Signal] = set()
         self._pulse = Signal.READY
-        self._steps: deque[tuple[float, bool]] = deque()
-        """What is left of the pulse: (when the step ends, buzzing)."""
+        self._steps: deque[tuple[float, Colour, bool]] = deque()
+        """What is left of the pulse: (when the step ends, colour, buzzing)."""
         self._shown: Lamp | None = None
         self._reconnect_at = 0.0
 
@@ -94,6 +100,9 @@ class Lights:
                 self._start(Signal.ACCEPTED if token.sure else Signal.NOT_SURE, now)
             case Message() if event.sender == SIGNER:
                 self._start(Signal.SENT, now)
+            case TryLamp():
+                steps = ((now + n * TRIAL_STEP_SECONDS, *step) for n, step in enumerate(TRIAL, 1))
+                self._pulse, self._steps = Signal.TRIAL, deque(steps)
             case Checkup(ok=ok):
                 if not ok and Signal.FAULT not in self._standing:
                     self._start(Signal.FAULT, now)
@@ -117,11 +126,11 @@ class Lights:
         due = (beats + 1) * BEAT_SECONDS if blinking else now + RECONNECT_SECONDS
         return min(due, self._steps[0][0]) if self._steps else due
 
-    def _signal(self, on_beat: bool) -> tuple[Signal, tuple[int, int, int], bool]:
+    def _signal(self, on_beat: bool) -> tuple[Signal, Colour, bool]:
         if Signal.EMERGENCY in self._standing:
             return Signal.EMERGENCY, COLOURS[Signal.EMERGENCY] if on_beat else DARK, on_beat
         if self._steps:
-            return self._pulse, COLOURS[self._pulse], self._steps[0][1] and not self._quiet
+            return self._pulse, self._steps[0][1], self._steps[0][2]
         steady = (s for s in (Signal.FAULT, Signal.PAUSED, Signal.HAND_SEEN) if s in self._standing)
         signal = next(steady, Signal.READY)
         if Signal.REPLY in self._standing:
@@ -133,11 +142,13 @@ class Lights:
         self._standing = self._standing | {signal} if stands else self._standing - {signal}
 
     def _start(self, pulse: Signal, now: float) -> None:
+        if self._steps and self._pulse is Signal.TRIAL:
+            return
         self._pulse = pulse
         self._steps.clear()
         for seconds, buzzing in PULSES[pulse]:
             now += seconds
-            self._steps.append((now, buzzing))
+            self._steps.append((now, COLOURS[pulse], buzzing and not self._quiet))
 
 
 @contextmanager

@@ -22,6 +22,9 @@ TONE_HERTZ = 2400
 """Near where small piezo buzzers are loudest."""
 
 Colour = tuple[int, int, int]
+TRIAL = [((1, 0, 0), False), ((0, 1, 0), False), ((0, 0, 1), False), ((1, 1, 1), True)]
+"""Shows that the wiring is right: each colour in turn, and whether to beep."""
+TRIAL_STEP_SECONDS = 0.7
 
 
 class ForgetfulPin(MockPWMPin):  # type: ignore[misc]

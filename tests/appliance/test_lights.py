@@ -8,7 +8,7 @@ from handsay.conversation.alert import Alert, Alerts, AlertState, Tier
 from handsay.conversation.message import Draft, Message, Recognised, Unread
 from handsay.desk.switches import Controls
 from handsay.health import Checkup
-from handsay.lights import RECONNECT_SECONDS, Lights
+from handsay.lights import RECONNECT_SECONDS, Lights, TryLamp
 from handsay.pins import Pins
 from handsay.reading.tokens import Kind, Mode, MotionState, Token
 from handsay.settings import LightSettings
@@ -69,6 +69,12 @@ def test_each_signal_has_its_colour_and_sound(performed, events, colours, beeps,
 def test_emergency_outranks_everything_even_quiet(performed, pins, passive):
     settings = replace(PINS, quiet=True, passive_buzzer=passive)
     assert performed(settings, EMERGENCY, FAULT, Unread(True)) == ([RED, DARK] * 2, 2)
+
+
+def test_trial_shows_each_colour_and_beeps_even_when_quiet(performed, monkeypatch):
+    monkeypatch.setattr("handsay.lights.TRIAL_STEP_SECONDS", 0.3)
+    shown = performed(replace(PINS, quiet=True), TryLamp(), Recognised(LETTER))
+    assert shown == ([RED, GREEN, BLUE, WHITE, BLUE], 1)
 
 
 def test_common_anode_led_is_lit_by_low_pins(performed):

@@ -12,7 +12,7 @@ import pytest
 from gpiozero import Device, OutputDevice
 from gpiozero.pins.mock import MockFactory, MockPWMPin
 
-from appliance.running import eventually
+from appliance.running import events_in, eventually, request
 from handsay.avatar.choreography import gesticulating
 from handsay.avatar.demo import DemoSigner, letter_shapes
 from handsay.doctor import machine, pins, ports, running, sight, stored
@@ -27,7 +27,8 @@ CHECKS |= {"camera", "light", "frame rate", "pins"}
 
 @pytest.fixture(autouse=True)
 def quick(monkeypatch):
-    monkeypatch.setattr(pins, "STEP_SECONDS", 0)
+    for module in (pins, running):
+        monkeypatch.setattr(module, "TRIAL_STEP_SECONDS", 0)
     monkeypatch.setattr(sight, "WATCH_SECONDS", 0.5)
     monkeypatch.setattr(running, "WATCH_SECONDS", 1.0)
     monkeypatch.setattr(Device, "pin_factory", MockFactory(pin_class=MockPWMPin))
@@ -100,8 +101,10 @@ def test_each_fault_is_printed_with_its_fix(handsay, tmp_path, program):
 def test_a_running_daemon_is_asked_about_what_it_holds(doctor, daemon, monkeypatch):
     box = daemon("--source", "demo")
     eventually(lambda: box.get("/api/health")["frames"] > 10)
+    events = events_in(request(box.port, "/api/events"))
     checks, failures = doctor(port=box.port)
     assert not failures
+    assert any(name == "lamp" and data["signal"] == "trial" for name, data in events)
     assert "drawn signer" in checks["camera"]["detail"]
     assert checks["light"]["verdict"] == checks["service"]["verdict"] == "ok"
     assert not Device.pin_factory.pins

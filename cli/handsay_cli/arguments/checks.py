@@ -3,8 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from handsay_cli.arguments.daemon import _port
-from handsay_cli.arguments.shared import add_command
+from handsay_cli.arguments.shared import add_command, port_number
 
 
 def add_commands(commands: Any) -> None:
@@ -18,7 +17,7 @@ def _doctor(commands: Any) -> None:
     like_run = doctor.add_argument_group("as given to run")
     like_run.add_argument("--source", metavar="picamera|webcam[:N]|demo|FILE")
     for option in "--port", "--phone-port":
-        like_run.add_argument(option, type=_port, metavar="N")
+        like_run.add_argument(option, type=port_number, metavar="N")
 
 
 def _bench(commands: Any) -> None:

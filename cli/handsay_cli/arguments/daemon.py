@@ -1,11 +1,12 @@
 """The commands that run the box and let people in."""
 
-from argparse import ArgumentParser, ArgumentTypeError
+from argparse import ArgumentParser
 from typing import Any
 
 from handsay_cli.arguments.shared import (
     add_command,
     add_reading_options,
+    port_number,
 )
 
 
@@ -24,7 +25,7 @@ def _run(commands: Any) -> None:
     )
     run.add_argument(
         "--port",
-        type=_port,
+        type=port_number,
         metavar="N",
         help="of the desk page (default 8080; 0 takes a free one)",
     )
@@ -48,11 +49,5 @@ def _pin(commands: Any) -> None:
 
 def _phone_port(command: ArgumentParser) -> None:
     command.add_argument(
-        "--phone-port", type=_port, metavar="N", help="for phones (default 8443; 0 is off)"
+        "--phone-port", type=port_number, metavar="N", help="for phones (default 8443; 0 is off)"
     )
-
-
-def _port(text: str) -> int:
-    if not (text.isdecimal() and int(text) <= 65535):
-        raise ArgumentTypeError(f"{text} is not a port from 0 to 65535")
-    return int(text)

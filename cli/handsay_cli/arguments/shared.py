@@ -1,6 +1,6 @@
 """Options that several commands take."""
 
-from argparse import SUPPRESS, ArgumentParser
+from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError
 from pathlib import Path
 from typing import Any
 
@@ -38,3 +38,9 @@ def add_language_options(command: ArgumentParser) -> None:
         metavar="everyday|all|taught|FILE",
         help="default: everyday. FILE has one gloss a line",
     )
+
+
+def port_number(text: str) -> int:
+    if not (text.isdecimal() and int(text) <= 65535):
+        raise ArgumentTypeError(f"{text} is not a port from 0 to 65535")
+    return int(text)

@@ -6,11 +6,12 @@ from pathlib import Path
 
 from handsay.doctor import machine, ports, running, sight
 from handsay.doctor.finding import Finding, Verdict, failed, ok, skipped
-from handsay.doctor.pins import PIN_FIX, check_pins
+from handsay.doctor.pins import PIN_FIX, SHOWN, check_pins
 from handsay.doctor.stored import DATABASE_FIX, PACKS_FIX, check_database, check_packs
 from handsay.errors import HandsayError
 from handsay.health import Checkup
 from handsay.packs import Shelf
+from handsay.pins import has_pins
 from handsay.settings import Settings, load_settings
 from handsay.stages import open_tracker
 from handsay.store.folder import has_daemon
@@ -81,7 +82,8 @@ def _beside_daemon(settings: Settings, checkup: Checkup) -> Iterator[Finding]:
     yield ports.check_ports_served(settings.web)
     yield from sight.judge(running.sight_of(settings.web.port, checkup))
     if lights := checkup.parts.get("lights"):
-        yield ok("pins", f"{lights.detail} Stop handsay, and doctor will blink and beep them.")
+        tried = has_pins() and running.try_lamp(settings.web.port)
+        yield ok("pins", f"{lights.detail} {SHOWN}" if tried else lights.detail)
 
 
 def _beside_silent_daemon(settings: Settings) -> Iterator[Finding]:

@@ -12,6 +12,7 @@ import numpy as np
 
 from handsay.doctor.sight import WATCH_SECONDS, Glimpse, Sight, glimpse
 from handsay.health import Checkup, PartState
+from handsay.pins import TRIAL, TRIAL_STEP_SECONDS
 
 LOOPBACK = "127.0.0.1"
 PATIENCE_SECONDS = 5.0
@@ -44,9 +45,17 @@ def sight_of(port: int, before: Checkup) -> Sight:
     return Sight(after.parts.get("camera", STARTING), glimpses, after.frames_per_second)
 
 
+def try_lamp(port: int) -> bool:
+    """Returns once the daemon has had time to blink and beep, or has refused to."""
+    with suppress(*NO_ANSWER), _asking(port, "/api/controls/lamp", "POST") as response:
+        time.sleep(len(TRIAL) * TRIAL_STEP_SECONDS)
+        return response.status == 200
+    return False
+
+
 @contextmanager
-def _asking(port: int, path: str) -> Iterator[HTTPResponse]:
+def _asking(port: int, path: str, method: str = "GET") -> Iterator[HTTPResponse]:
     with closing(HTTPConnection(LOOPBACK, port, timeout=PATIENCE_SECONDS)) as connection:
-        connection.request("GET", path)
+        connection.request(method, path, headers={"Content-Type": "application/json"})
         with connection.getresponse() as response:
             yield response

@@ -6,6 +6,7 @@ from flask import Blueprint, Response, abort, jsonify
 
 from handsay.conversation.preferences import Action
 from handsay.desk.desk import Desk
+from handsay.lights import TryLamp
 from handsay.reading.tokens import Mode
 from handsay.teaching.limits import sign_name
 from handsay_web.box import Box
@@ -35,6 +36,11 @@ def control_routes(box: Box) -> Blueprint:
 
     @routes.post("/controls/stay")
     def stay() -> Response:
+        return jsonify({})
+
+    @routes.post("/controls/lamp")
+    def lamp() -> Response:
+        box.events.publish(TryLamp())
         return jsonify({})
 
     @routes.post("/controls/finish")
