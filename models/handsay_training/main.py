@@ -28,7 +28,7 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
     signs = commands.add_parser("signs", help="train the sign pack and print its figures")
     guide = commands.add_parser("guide", help="average each sign over signers, for the guide")
     evaluate = commands.add_parser("evaluate", help="print a table of figures")
-    evaluate.add_argument("what", choices=["signs", "spelling", "alerts", "guide"])
+    evaluate.add_argument("what", choices=["signs", "continuous", "spelling", "alerts", "guide"])
     for command in (signs, evaluate):
         command.add_argument(
             "--work",
@@ -76,6 +76,10 @@ def run(arguments: argparse.Namespace) -> None:
         from handsay_training.alphabets.evaluation import spelling_figures
 
         print_table(spelling_figures(packs))
+    elif arguments.command == "evaluate" and arguments.what == "continuous":
+        from handsay_training.signs.figures import continuous_figures
+
+        print_table(continuous_figures(packs))
     elif arguments.command == "evaluate" and arguments.what == "alerts":
         from handsay_training.alerts import alert_figures
 

@@ -43,9 +43,15 @@ def test_tilt_and_tremor_cost_little(signs):
     assert signs.lost_to_tremor() <= 0.08
 
 
+def test_ten_frames_a_second_are_nearly_enough(signs):
+    assert signs.lost_at_rate(10) <= 0.06
+
+
 @pytest.mark.parametrize("mode", [Mode.SIGNS, Mode.AUTO])
-def test_gestures_are_seldom_sure(signs, mode):
-    assert signs.gesture_tokens(mode)[0] <= 4
+def test_gestures_give_few_tokens_and_fewer_sure_ones(signs, mode):
+    sure, every = signs.gesture_tokens(mode)
+    assert sure <= 0.8
+    assert every <= 6
 
 
 def test_signs_joined_without_rests(signs):

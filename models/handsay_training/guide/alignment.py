@@ -11,8 +11,9 @@ from handsay.landmarks import Floats, absent, palm_centre
 from handsay.reading.handshape import MIRROR
 from handsay.reading.signs.features import right_handed
 from handsay.reading.signs.strip import RATE, Strip, present
+from handsay.reading.signs.strokes import WAITING_FACES
 from handsay_training.alphabets import anatomy
-from handsay_training.signs.takes import WAITING_FACES, Take
+from handsay_training.signs.takes import Take
 
 MOMENTS = 32
 SECOND_HAND_SHARE = 0.3

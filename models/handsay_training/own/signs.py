@@ -20,12 +20,12 @@ from handsay.reading.signs.features import FEATURES, both_hands, segment_feature
 from handsay.reading.signs.glossary import prototypes_of
 from handsay.reading.signs.recogniser import LONGEST_SIGN_SECONDS, example_strip
 from handsay.reading.signs.strip import RATE
+from handsay.reading.signs.strokes import stroke_rows
 from handsay.reading.signs.vocabulary import choose, numbers_by_name, plain
 from handsay.reading.tokens import Mode
 from handsay.stages import sign_pack_for
 from handsay_training.corpus import Clip
 from handsay_training.packing import make_pack, npz_bytes
-from handsay_training.signs.takes import stroke_rows
 
 PROTOTYPES, GLOSSES = "prototypes.npz", "glosses.json"
 MOST_PROTOTYPES = 8

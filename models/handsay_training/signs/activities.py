@@ -7,21 +7,21 @@ import numpy as np
 from handsay.landmarks import absent
 from handsay.reading.signs.encoder import Activity
 from handsay.reading.signs.features import progress
-from handsay.reading.signs.lattice import SHORTEST_ROWS
 from handsay.reading.signs.strip import Strip, present, shown, trimmed
+from handsay.reading.signs.strokes import SHORTEST_ROWS
 from handsay_training.alphabets.recipe import load_recipe
 from handsay_training.alphabets.streams import Signer, Style
 from handsay_training.corpus import Clip, datasets, load_clips
 from handsay_training.signs.fluency import hurried, run_together
-from handsay_training.signs.gestures import carried, gesture, loose_hands
+from handsay_training.signs.gestures import carried, gesture, loose_hands, wandering
 from handsay_training.signs.takes import Take, joined, make_takes, stretched
-from handsay_training.signs.timing import Timing
+from handsay_training.signs.timing import Timing, at_lower_rate
 
 SHARES = {
     Activity.SIGN: 0.25,
-    Activity.FRAGMENT: 0.3,
+    Activity.FRAGMENT: 0.28,
     Activity.SPELLING: 0.14,
-    Activity.IDLE: 0.18,
+    Activity.IDLE: 0.2,
     Activity.QUICK: 0.13,
 }
 LONGEST_ROWS = 95
@@ -57,13 +57,17 @@ class Activities:
         make = [self._sign, self._fragment, self._spelling, self._idling, self._quick][activity]
         while shown(strip := trimmed(make())).sum() < SHORTEST_ROWS:
             pass
+        if len(strip) > 2 * SHORTEST_ROWS and self.timing.chance(0.2):
+            slow = trimmed(at_lower_rate(strip, self._rng.choice([4, 5, 6, 6]), self._rng))
+            strip = slow if len(slow) >= SHORTEST_ROWS else strip
         return strip, activity
 
     def _pick(self, takes: Sequence[Take]) -> Take:
         return takes[int(self._rng.integers(len(takes)))]
 
-    def _window(self, strip: Strip) -> Strip:
-        rows = int(self._rng.triangular(SHORTEST_ROWS, SHORTEST_ROWS, LONGEST_ROWS * 1.3))
+    def _window(self, strip: Strip, long: bool = False) -> Strip:
+        usual = LONGEST_ROWS * 0.7 if long else SHORTEST_ROWS
+        rows = int(self._rng.triangular(SHORTEST_ROWS, usual, LONGEST_ROWS * 1.3))
         start = self._rng.integers(max(len(strip) - rows, 0) + 1)
         return strip[start : start + rows]
 
@@ -134,6 +138,8 @@ class Activities:
         else:
             word = self._pick(self._words)
             strip = self._window(word.stroke if self.timing.chance(0.6) else word.strip)
+            if self.timing.chance(0.4):
+                strip = carried(strip, self._pick(self._letters).stroke, 0)
         strip = strip + np.array([*rng.normal(0, 0.4, 2), 0], np.float32)
         # A real arm raises, carries and lowers the hand, as it does for a sign.
         real = self._pick(self._letters)
@@ -151,18 +157,21 @@ class Activities:
 
     def _idling(self) -> Strip:
         rng, kind = self._rng, self._rng.random()
-        if kind < 0.25:
+        if kind < 0.2:
             takes = [self._pick(self._idle).strip for _ in range(rng.integers(1, 3))]
             return self._window(joined(takes, rng))
-        if kind < 0.35:  # Hands that rise and fall without signing.
+        if kind < 0.27:  # Hands that rise and fall without signing.
             take = self.timing.neighbour()
             return np.concatenate([take.strip[: take.first], take.strip[take.last :]])
-        strip = gesture(self._loose, rng)
-        if kind < 0.6:  # Real arms, whose movement belongs to no sign when it is run backwards.
-            strip = carried(
-                strip, joined([self.timing.neighbour().stroke for _ in range(3)], rng)[::-1], rng
-            )
-        return self._window(stretched(strip, rng.uniform(0.6, 1.1)))
+        if kind < 0.65:
+            parts = [wandering(self.timing.neighbour(), rng) for _ in range(rng.integers(1, 3))]
+            parts = [part[: rng.integers(25, 100)] for part in parts if len(part)]
+            strip = joined(parts, rng) if parts else gesture(self._loose, rng)
+        else:
+            strip = gesture(self._loose, rng)
+        if kind > 0.5:  # A sign's path, run backwards, belongs to no sign.
+            strip = carried(strip, self.timing.neighbour().stroke[::-1], rng.uniform(0, 0.7))
+        return self._window(stretched(strip, rng.uniform(0.6, 1.1)), self.timing.chance(0.5))
 
 
 def _in_place(strip: Strip, stroke: Strip) -> Strip:

@@ -15,7 +15,7 @@ from handsay_training.signs.prototypes import prototype_file
 from handsay_training.signs.takes import Take
 from handsay_training.signs.usage import ALARMING
 
-VERSION = "1.0.0"
+VERSION = "1.1.0"
 LICENCE = "Non-commercial use only: trained on WLASL"
 
 

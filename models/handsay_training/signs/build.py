@@ -6,6 +6,9 @@ from pathlib import Path
 import numpy as np
 
 from handsay.packs import SHIPPED, Shelf, open_pack
+from handsay.reading.signs.glossary import Calibration
+from handsay.reading.signs.recogniser import Recogniser
+from handsay.reading.signs.segments import Scoring
 from handsay.reading.spelling import speller
 from handsay.stages import SIGN_PACK, open_recogniser
 from handsay_training.corpus import load_clips
@@ -16,6 +19,7 @@ from handsay_training.signs.calibration import (
     START_CALIBRATION,
     START_SCORING,
     calibrate_confidence,
+    calibrate_fluency,
     calibrate_scoring,
 )
 from handsay_training.signs.card import model_card
@@ -26,7 +30,7 @@ from handsay_training.signs.splits import TRAINING, held_out, unseen
 from handsay_training.signs.takes import Take, make_takes
 from handsay_training.signs.timing import Timing
 
-ENCODER_STEPS, SIBLING_STEPS, GATE_STEPS = (10000, 3000, 2500), (2000, 1500), 3000
+ENCODER_STEPS, SIBLING_STEPS, GATE_STEPS = (10000, 3000, 2500), (2000, 1500), 5500
 CALIBRATION_SEGMENTS = 300
 
 
@@ -37,7 +41,8 @@ def build_sign_pack(work: Path, packs: Path = SHIPPED) -> None:
     glosses = Glosses(take.label for take in takes)
     signs = [take for take in takes if glosses.numbers(take.label)]
     timing = Timing(signs, np.random.default_rng(0))
-    typical = timing.features([timing.cut(timing.neighbour()) for _ in range(CALIBRATION_SEGMENTS)])
+    cuts = (timing.cut, timing.quick) * (CALIBRATION_SEGMENTS // 2)
+    typical = timing.features([cut(timing.neighbour()) for cut in cuts])
     seen = [take for take in takes if not held_out(take)]
     gate = to_int8(train_gate(seen, GATE_STEPS, work / f"gate-{GATE_STEPS}.pt"), typical)
 
@@ -47,15 +52,24 @@ def build_sign_pack(work: Path, packs: Path = SHIPPED) -> None:
 
     fewer = [t for t in signs if not held_out(t) and not unseen(glosses.numbers(t.label))]
     sibling = files_for("sibling", fewer, SIBLING_STEPS)
-    strangers = [take for take in signs if held_out(take)]
-    write_sign_pack(work, sibling, START_CALIBRATION, START_SCORING)
-    calibration = calibrate_confidence(open_recogniser(packs=Shelf.over(work)), strangers, glosses)
-    write_sign_pack(work, sibling, calibration, START_SCORING)
-    alphabet = speller.Speller(open_pack("alphabet-ase", speller.FEATURES))
-    scoring = calibrate_scoring(
-        open_recogniser(packs=Shelf.over(work)), alphabet, strangers, glosses
-    )
-    write_sign_pack(work, sibling, calibration, scoring)
-
+    calibration, scoring = calibrate(work, sibling, [t for t in signs if held_out(t)], glosses)
     write_sign_pack(packs, files_for("encoder", signs, ENCODER_STEPS), calibration, scoring)
     (packs / SIGN_PACK / CARD).write_text(model_card(signs, glosses), encoding="utf-8")
+
+
+def calibrate(
+    work: Path, sibling: dict[str, bytes], strangers: Sequence[Take], glosses: Glosses
+) -> tuple[Calibration, Scoring]:
+    """Leaves the calibrated sibling pack in `work`."""
+    calibration, scoring = START_CALIBRATION, START_SCORING
+
+    def so_far(vocabulary: str = "everyday") -> Recogniser:
+        write_sign_pack(work, sibling, calibration, scoring)
+        return open_recogniser(vocabulary=vocabulary, packs=Shelf.over(work))
+
+    calibration = calibrate_confidence(so_far(), strangers, glosses)
+    alphabet = speller.Speller(open_pack("alphabet-ase", speller.FEATURES))
+    scoring = calibrate_scoring(so_far(), alphabet, strangers, glosses)
+    calibration = calibrate_fluency(so_far("all"), strangers, glosses)
+    write_sign_pack(work, sibling, calibration, scoring)
+    return calibration, scoring

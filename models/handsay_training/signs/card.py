@@ -18,12 +18,12 @@ was trained on {len(takes):,} clips of {signers} signers.
 | File | Holds |
 |---|---|
 | `encoder.tflite` | An int8 network from a segment of landmarks to an embedding |
-| `gate.tflite` | An int8 network that tells a whole sign from a bad cut, spelling or idle hands |
+| `gate.tflite` | An int8 network that tells signs from bad cuts, spelling and idle hands |
 | `prototypes.npz` | Up to four embeddings for each sign, some for gesturing, and word frequencies |
 | `glosses.json` | Each sign's names, the `everyday` list and the alarming signs |
 
-`handsay-train signs` trains it, and `handsay-train evaluate signs` prints its figures, which are in
-handsay's `docs/figures.md`.
+`handsay-train signs` trains it. `handsay-train evaluate signs` and `evaluate continuous` print its
+figures, which are in handsay's `docs/figures.md`.
 
 ## Limits
 
@@ -32,8 +32,11 @@ handsay's `docs/figures.md`.
 - It sees hands and the place of the face. It does not see mouthing, eyebrows or the body, so signs
   that differ only in those are each other's alternatives.
 - WLASL has no DON'T KNOW, DON'T LIKE, FALL, CHEST, LEG, FOOT or PILL, and few numbers above ten.
+- It has seen no real fluent signing: its quick signs were synthesised from dictionary clips. It
+  reads only a few words of a fluent sentence, and most of its doubtful guesses there are wrong.
 - The gate's bad cuts, and most of its spelling and gesturing, were synthesised.
 - Thresholds were calibrated with a sibling encoder, on training signers that it never saw.
+  Those for tempo and for screening out gestures were set with the dev data in view.
 - The `everyday` list, the synonyms, the alarming signs and the common needs are model-labelled.
 - Accuracy has not been measured by age, skin tone or dialect.
 

@@ -21,7 +21,6 @@ BATCH = 192
 WIDTH, DEPTH, EMBEDDING, DROPOUT = 256, 5, 192, 0.25
 SCALE, MARGIN, SMOOTHING, MIXUP = 16.0, 0.1, 0.1, 0.2
 LEARNERS, EVERYDAY_WEIGHT, FOCUS_PACE = 0.5, 2.0, 0.35
-QUICK_SHARE = 0.45
 DESK_WEIGHT = 0.4
 """The desk clips are many takes of few signs. At full weight, any close camera suggests those."""
 
@@ -29,9 +28,8 @@ DESK_WEIGHT = 0.4
 def train_encoder(
     takes: Sequence[Take], glosses: Glosses, steps: Sequence[int], checkpoints: Path
 ) -> nn.Module:
-    """`steps` gives one run on all signs alike; then any on the use that matters most, learners
-    at a desk signing everyday signs; and last one that adds fluent signing. `checkpoints` starts
-    their file names."""
+    """`steps` gives one run on all signs alike, and then runs on the use that matters most:
+    learners at a desk, signing everyday signs. `checkpoints` starts their file names."""
     torch.manual_seed(0)
     rng = np.random.default_rng(0)
     targets = torch.zeros(len(takes), len(glosses.entries))
@@ -42,10 +40,9 @@ def train_encoder(
     encoder = SegmentNetwork(WIDTH, DEPTH, EMBEDDING, DROPOUT)
     classes = nn.Parameter(torch.randn(len(glosses.entries), EMBEDDING) * 0.1)
 
-    def loss(timing: Timing, weights: NDArray[np.float64], quick: float = 0.0) -> Tensor:
+    def loss(timing: Timing, weights: NDArray[np.float64]) -> Tensor:
         rows = rng.choice(len(takes), BATCH, p=weights / weights.sum())
-        strips = [(timing.quick if timing.chance(quick) else timing.cut)(takes[r]) for r in rows]
-        features = torch.from_numpy(timing.features(strips))
+        features = torch.from_numpy(timing.features([timing.cut(takes[row]) for row in rows]))
         blend = torch.from_numpy(rng.beta(MIXUP, MIXUP, (BATCH, 1))).float()
         features = features.lerp(features.roll(1, 0), blend[..., None, None])
         target = targets[rows].lerp(targets[rows].roll(1, 0), blend)
@@ -57,7 +54,7 @@ def train_encoder(
     everyday = {number for gloss in read_list("everyday.txt") for number in glosses.numbers(gloss)}
     common = np.array([not everyday.isdisjoint(glosses.numbers(take.label)) for take in takes])
     model = nn.ModuleList([encoder, nn.ParameterList([classes])])
-    general, *focused, fluent = steps
+    general, *focused = steps
     fit(
         model,
         partial(loss, Timing(takes, rng), weights),
@@ -74,6 +71,4 @@ def train_encoder(
         states.append(deepcopy(model.state_dict()))
     # Runs that share a start can be averaged, which acts as an ensemble at the cost of one model.
     model.load_state_dict({name: sum(s[name] for s in states) / len(states) for name in states[0]})
-    last = Path(f"{checkpoints}-fluent-{fluent}.pt")
-    fit(model, partial(focus, quick=QUICK_SHARE), fluent, last, FOCUS_PACE)
     return encoder

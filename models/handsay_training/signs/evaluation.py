@@ -11,7 +11,7 @@ from handsay.body.body import Body
 from handsay.landmarks import Landmarks
 from handsay.packs import SHIPPED, Shelf
 from handsay.reading.reader import Reader
-from handsay.reading.signs.recogniser import example_strip
+from handsay.reading.signs.recogniser import Recogniser, example_strip
 from handsay.reading.signs.strip import RATE, raised_hands, shown
 from handsay.reading.tokens import Mode, Token
 from handsay.recordings.inputs import landmarks_in
@@ -20,7 +20,16 @@ from handsay.stages import open_reader, open_recogniser, tokens_in
 from handsay_training.corpus import Clip, datasets, load_clips
 from handsay_training.signs.glosses import Glosses
 from handsay_training.signs.scores import Marker
-from handsay_training.signs.streams import sentences, tilted, trembling, without_rests
+from handsay_training.signs.searches import Searches
+from handsay_training.signs.streams import (
+    LONGEST_FLUENT,
+    Stream,
+    at_rate,
+    sentences,
+    stream_of,
+    tilted,
+    trembling,
+)
 from handsay_training.signs.takes import make_takes
 
 STUDIO = "signs/dev/wlasl-*.npz"
@@ -59,7 +68,7 @@ class SignEvaluation:
     def __init__(self, packs: Path = SHIPPED) -> None:
         self._packs = Shelf.over(packs)
         self.glosses = Glosses(
-            name for names in open_recogniser(packs=self._packs).built_in.entries for name in names
+            name for names in self.recogniser().built_in.entries for name in names
         )
         self.marker = Marker(self.glosses)
         self._read: dict[tuple[str, str, Mode], list[tuple[Clip, list[Token]]]] = {}
@@ -67,9 +76,12 @@ class SignEvaluation:
     def reader(self, vocabulary: str = "everyday", mode: Mode = Mode.SIGNS) -> Reader:
         return open_reader(mode, vocabulary=_setting(vocabulary), packs=self._packs)
 
+    def recogniser(self, vocabulary: str = "everyday") -> Recogniser:
+        return open_recogniser(vocabulary=_setting(vocabulary), packs=self._packs)
+
     def listed(self, pattern: str, vocabulary: str) -> list[Clip]:
         """The clips whose gloss is in the vocabulary."""
-        labels = open_recogniser(vocabulary=_setting(vocabulary), packs=self._packs).labels
+        labels = self.recogniser(vocabulary).labels
         return [c for c in clips_in(pattern) if labels.keys() & self.glosses.numbers(c.label)]
 
     def read(
@@ -92,7 +104,7 @@ class SignEvaluation:
 
     def whole(self, pattern: str, vocabulary: str = "everyday") -> Accuracy:
         """With each clip given to the encoder as one segment."""
-        recogniser = open_recogniser(vocabulary=_setting(vocabulary), packs=self._packs)
+        recogniser = self.recogniser(vocabulary)
         marks = []
         for clip in self.listed(pattern, vocabulary):
             strip = example_strip(clip.recording)
@@ -121,6 +133,10 @@ class SignEvaluation:
     def lost_to_tremor(self) -> float:
         return self._lost(lambda n, recording: trembling(recording, np.random.default_rng(n)))
 
+    def lost_at_rate(self, rate: float) -> float:
+        """To a machine that manages only `rate` frames a second."""
+        return self._lost(lambda n, recording: at_rate(recording, rate))
+
     def _lost(self, change: Callable[[int, Recording], Recording]) -> float:
         reader = self.reader()
         right = [
@@ -136,15 +152,24 @@ class SignEvaluation:
         minutes = sum(float(np.ptp(clip.recording.time)) for clip in clips) / 60
         return sum(token.sure for token in tokens) / minutes, len(tokens) / minutes
 
-    def stream_error(self) -> float:
-        """Word error on signs joined without rests."""
-        rng, reader = np.random.default_rng(0), self.reader()
-        errors = words = 0
-        for takes in sentences(make_takes(self.listed(STUDIO, "everyday")), STREAMS, rng):
-            tokens = tokens_in(without_rests(takes, rng), reader)
-            errors += self.marker.word_errors(tokens, [take.label for take in takes])
-            words += len(takes)
-        return errors / words
+    def _streams(self, fluent: bool) -> list[Stream]:
+        rng, takes = np.random.default_rng(0), make_takes(self.listed(STUDIO, "everyday"))
+        longest = LONGEST_FLUENT if fluent else 6
+        return [stream_of(parts, rng, fluent) for parts in sentences(takes, STREAMS, rng, longest)]
+
+    def stream_error(self, fluent: bool = False) -> float:
+        """Word error on signs joined without rests, and if `fluent`, shortened and blended."""
+        reader, streams = self.reader(), self._streams(fluent)
+        errors = sum(
+            self.marker.word_errors(tokens_in(one.recording, reader), [t.label for t in one.takes])
+            for one in streams
+        )
+        return errors / sum(len(one.takes) for one in streams)
+
+    def searches(self) -> Searches:
+        """In the joined streams, with examples by the other dev signers."""
+        examples = make_takes(self.listed(STUDIO, "everyday"))
+        return Searches(self._streams(False), examples, self.recogniser(), self.glosses)
 
     def delays(self) -> tuple[float, float]:
         """Median seconds from a stroke's end until its label is on show for good, and is final."""

@@ -5,8 +5,9 @@ from pathlib import Path
 from handsay.packs import SHIPPED, has_pack
 from handsay.reading.tokens import Mode
 from handsay.stages import SIGN_PACK
+from handsay_training.signs import continuous
 from handsay_training.signs.auto import lost_on_spelling, mixed_error
-from handsay_training.signs.evaluation import EVERY_DEV, STUDIO, WEBCAM, SignEvaluation
+from handsay_training.signs.evaluation import EVERY_DEV, STUDIO, WEBCAM, SignEvaluation, clips_in
 from handsay_training.signs.teaching import SIGNS, teaching_accuracy
 
 SETS = [
@@ -37,6 +38,9 @@ def sign_figures(sibling: Path, packs: Path = SHIPPED) -> dict[str, str]:
         "Points lost to a 30° tilt; to a 5 Hz tremor (synthesised)": _points(
             signs.lost_to_tilt(), signs.lost_to_tremor()
         ),
+        "Points lost at 10; 7.5; 5 frames a second": _points(
+            *map(signs.lost_at_rate, (10, 7.5, 5))
+        ),
         "Tokens a minute on `not-signing/gestures`: sure; all": _each(
             ".1f", *signs.gesture_tokens()
         ),
@@ -62,6 +66,33 @@ def sign_figures(sibling: Path, packs: Path = SHIPPED) -> dict[str, str]:
                 f"DTW on joint angles: {right['dtw']:.1%})"
             )
     return rows
+
+
+def continuous_figures(packs: Path = SHIPPED) -> dict[str, str]:
+    signs = SignEvaluation(packs)
+    clips, searches = clips_in(continuous.SENTENCES), signs.searches()
+    searched, by_length, keywords = continuous.keyword_search(clips, signs.recogniser())
+    read = continuous.Transcripts(clips, signs.reader("all", Mode.AUTO))
+    right, wrong = read.beside_control(continuous.content_f1)
+    return {
+        f"Spotting F1, {len(searches.queries)} signs (synthesised): by one example; by name": _each(
+            ".3f", searches.by_example(), searches.by_name()
+        ),
+        "Word error, 3–12 signs shortened and blended (synthesised)": _each(
+            ".1%", signs.stream_error(fluent=True)
+        ),
+        f"Mean average precision, {keywords} keywords; ranking by length": _each(
+            ".3f", searched, by_length
+        ),
+        "F1 on content words; against the wrong sentences": _each(".3f", right, wrong),
+        "The first ÷ the second": f"{right / wrong:.1f}×",
+    } | {
+        f"{name}; against the wrong sentences": _each(".3f", *read.beside_control(metric))
+        for name, metric in {
+            "Content words shown that are in the translation": continuous.content_precision,
+            **continuous.ASLENS,
+        }.items()
+    }
 
 
 def _each(form: str, *values: float) -> str:

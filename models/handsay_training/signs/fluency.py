@@ -9,6 +9,7 @@ from handsay.landmarks import MIDDLE_KNUCKLE, absent
 from handsay.reading.motion import LOWERED_FACES, drop
 from handsay.reading.signs.features import between_rows
 from handsay.reading.signs.strip import Strip, present, shown, speeds
+from handsay.reading.signs.strokes import SHORTEST_ROWS
 
 CORE_ROWS = 8
 """A typical sign, without the way to it. With that, there are about 2.5 in a second."""
@@ -70,5 +71,5 @@ def _keep_waiting(hand: Strip, spans: NDArray[np.intp], rng: np.random.Generator
 def loosely_cut(strip: Strip, first: float, last: float, rng: np.random.Generator) -> Strip:
     """About rows `first:last`, as the lattice's cuts would fall."""
     start, end = (np.array([first - 1.5, last + 0.5]) + rng.normal(0, 1.7, 2)).round().astype(int)
-    short = max(6 - (end - start), 0)
+    short = max(SHORTEST_ROWS - (end - start), 0)
     return strip[max(start - (short + 1) // 2, 0) : end + short // 2]

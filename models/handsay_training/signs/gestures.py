@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from handsay.landmarks import FINGERTIPS, MIDDLE_KNUCKLE, WRIST, Floats, palm_length
 from handsay.reading.handshape import MIRROR
-from handsay.reading.signs.strip import RATE, Strip, present
+from handsay.reading.signs.features import between_rows
+from handsay.reading.signs.strip import RATE, Strip, present, shown
 from handsay_training.signs.geometry import turn
 from handsay_training.signs.takes import Take
 
@@ -24,12 +26,16 @@ def loose_hands(takes: Sequence[Take]) -> Floats:
         )
         found.append((rows * np.stack([np.abs(MIRROR), MIRROR])[:, None])[present(rows)])
     hands = np.concatenate(found)
-    reach = np.linalg.norm(hands[:, FINGERTIPS[1:]] - hands[:, WRIST, None], axis=-1)
-    reach /= palm_length(hands)[:, None]
-    slack = (np.ptp(reach, axis=1) < 0.55) & (reach.mean(axis=1) > 1.0)
-    hands = hands[slack & (hands[:, MIDDLE_KNUCKLE, 1] > 1.2) & (hands[:, WRIST, 0] < 0)]
+    hands = hands[_slack(hands) & (hands[:, MIDDLE_KNUCKLE, 1] > 1.2) & (hands[:, WRIST, 0] < 0)]
     centred: Floats = hands - hands[:, MIDDLE_KNUCKLE, None]
     return centred
+
+
+def _slack(hands: Floats) -> NDArray[np.bool_]:
+    reach = np.linalg.norm(hands[:, FINGERTIPS[1:]] - hands[:, WRIST, None], axis=-1)
+    reach /= palm_length(hands)[:, None]
+    slack: NDArray[np.bool_] = (np.ptp(reach, axis=1) < 0.55) & (reach.mean(axis=1) > 1.0)
+    return slack
 
 
 def gesture(loose: Floats, rng: np.random.Generator) -> Strip:
@@ -45,15 +51,39 @@ def gesture(loose: Floats, rng: np.random.Generator) -> Strip:
     return np.stack([lead, other * (1 if rng.random() < 0.8 else np.nan)], 1).astype(np.float32)
 
 
-def carried(gesturing: Strip, arms: Strip, rng: np.random.Generator) -> Strip:
-    """The same hands in the same places, also moved as those in `arms` are."""
-    rows = min(len(gesturing), len(arms))
-    moved = gesturing[:rows].copy()
-    for slot in np.flatnonzero(present(arms[:rows]).any(axis=0)):
-        seen = np.flatnonzero(present(arms[:rows])[:, slot])
-        for axis in (0, 1):
-            path = np.interp(np.arange(rows), seen, arms[seen, slot, MIDDLE_KNUCKLE, axis])
-            moved[:, slot, :, axis] += (path - path.mean())[:, None] * rng.uniform(0.3, 0.8)
+def wandering(take: Take, rng: np.random.Generator) -> Strip:
+    """Real hands on their way up or down, played back and forth unevenly in front of the body.
+
+    With only synthesised gestures, the gate would learn that whatever is real is a sign.
+    """
+    way = take.strip[: take.first + 2] if rng.random() < 0.5 else take.strip[take.last - 2 :]
+    if _slack(take.stroke[present(take.stroke)]).mean() > 0.8 and rng.random() < 0.3:
+        way = take.strip
+    way = way[shown(way)]
+    if len(way) < 5:
+        return way[:0]
+    keys = rng.normal(rng.uniform(0, len(way)), rng.uniform(1.5, 6), 9)
+    strip = between_rows(way, _keyed(keys.clip(0, len(way) - 1), rng).astype(np.float64))
+    knuckles = strip[..., MIDDLE_KNUCKLE, 1]
+    lift = np.array([0, rng.uniform(1.0, 2.8) - np.nanmean(knuckles), 0])
+    moved: Strip = (strip + lift + _path(rng)[:, None, None] * rng.random()).astype(np.float32)
+    return moved
+
+
+def carried(strip: Strip, real: Strip, share: float) -> Strip:
+    """With the flicker and the changes of size of the `real` hands, and `share` of their path."""
+    rows, moved = np.arange(len(strip)), strip.copy()
+    for slot in (0, 1):
+        hand = real[:, slot][present(real)[:, slot]]
+        if len(hand) < 5:
+            hand = real[present(real)]
+        hand = hand[np.abs(rows % (2 * len(hand) - 1) - len(hand) + 1)]
+        place, size = hand[:, MIDDLE_KNUCKLE, None], palm_length(hand)[:, None, None]
+        shape = hand - place
+        near = [shape[np.clip(rows + step, 0, len(rows) - 1)] for step in (-1, 1)]
+        own = strip[:, slot, MIDDLE_KNUCKLE, None]
+        moved[:, slot] = own + (strip[:, slot] - own) * (size / size.mean()) ** 0.7
+        moved[:, slot] += shape - (near[0] + near[1]) / 2 + (place - place.mean(axis=0)) * share
     return moved
 
 

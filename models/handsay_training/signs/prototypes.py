@@ -12,7 +12,7 @@ from handsay.reading.signs.features import both_hands, segment_features
 from handsay.reading.signs.glossary import prototypes_of
 from handsay_training.corpus import load_clips
 from handsay_training.packing import npz_bytes
-from handsay_training.signs.gestures import gesture, loose_hands
+from handsay_training.signs.gestures import gesture, loose_hands, wandering
 from handsay_training.signs.glosses import Glosses
 from handsay_training.signs.takes import Take, make_takes
 from handsay_training.signs.usage import usage
@@ -47,13 +47,15 @@ def prototype_file(encoder: bytes, takes: Sequence[Take], glosses: Glosses) -> b
     two_handed = [share for entry in entries for share in [v.both_hands for v in entry] or [0]]
     prototypes = np.concatenate(variants)
     scale = np.float32(np.abs(prototypes).max() / 127)
+    said, fluent_factor = usage(glosses.entries)
     return npz_bytes(
         prototypes=np.round(prototypes / scale).astype(np.int8),
         scale=scale,
         owners=np.repeat(np.arange(len(variants), dtype=np.int16), list(map(len, variants))),
         two_handed=np.array(two_handed, np.float16),
         gestures=_gesture_prototypes(network, takes).astype(np.float16),
-        usage=usage(glosses.entries),
+        usage=said,
+        fluent_factor=fluent_factor,
     )
 
 
@@ -63,7 +65,8 @@ def _gesture_prototypes(network: Network, takes: Sequence[Take]) -> Floats:
     idle = make_takes(load_clips("not-signing/idle.npz"))
     loose = loose_hands([*takes, *idle])
     strips = [gesture(loose, rng)[: rng.integers(20, 95)] for _ in range(GESTURES)]
-    strips += [take.strip for take in idle]
+    strips += [wandering(take, rng)[: rng.integers(20, 95)] for take in takes[::4]]
+    strips = [strip for strip in strips if len(strip)] + [take.strip for take in idle]
     points = unit(np.stack([network(segment_features([strip])[0])[0] for strip in strips]))
     centres = points[rng.choice(len(points), GESTURE_PROTOTYPES, replace=False)]
     for _ in range(15):

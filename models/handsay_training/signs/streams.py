@@ -1,19 +1,23 @@
 """Recordings synthesised from real clips: tilted, trembling, or joined with no rests."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import astuple, replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import astuple, dataclass, replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from handsay.landmarks import absent, palm_length
 from handsay.reading.signs.strip import RATE, Strip
 from handsay.recordings.recording import Recording
-from handsay_training.signs.takes import Take, joined
+from handsay_training.signs.fluency import hurried, run_together
+from handsay_training.signs.takes import Take, joined_at
 from handsay_training.signs.timing import tremor
 
 HEAD = np.array([0.67, 0.25, 0.2], np.float32)
 """Picture heights."""
+LONGEST_FLUENT = 12
+"""Signs in a fluent stream."""
 TREMOR_PALMS = 0.15
 """Each way: about 1.5 cm."""
 
@@ -43,20 +47,46 @@ def at_rate(recording: Recording, rate: float) -> Recording:
     return Recording(*(array[rows] for array in astuple(recording)))
 
 
-def without_rests(takes: Sequence[Take], rng: np.random.Generator) -> Recording:
+@dataclass(frozen=True)
+class Stream:
+    """Signs joined with no rests."""
+
+    takes: Sequence[Take]
+    recording: Recording
+    spans: NDArray[np.float64]
+    """(takes, 2): when each one starts and ends, in seconds."""
+
+
+def stream_of(takes: Sequence[Take], rng: np.random.Generator, fluent: bool = False) -> Stream:
     """The hands rise, go straight from each stroke to the next, and drop."""
-    middle = joined([take.stroke for take in takes], rng)
+    if fluent:
+        tempo = rng.uniform(0.8, 1.2)
+        middle, rows = run_together([hurried(t.stroke, rng, tempo) for t in takes], rng, tempo)
+    else:
+        middle, rows = joined_at([take.stroke for take in takes], rng)
     rise, fall = takes[0].strip[: takes[0].first], takes[-1].strip[takes[-1].last :]
-    return filmed(np.concatenate([rise, middle, fall]))
+    return Stream(takes, filmed(np.concatenate([rise, middle, fall])), (rows + len(rise)) / RATE)
 
 
-def sentences(takes: Sequence[Take], count: int, rng: np.random.Generator) -> Iterator[list[Take]]:
-    """Three to six different takes by one signer."""
+def without_rests(takes: Sequence[Take], rng: np.random.Generator) -> Recording:
+    return stream_of(takes, rng).recording
+
+
+def sentences(
+    takes: Sequence[Take],
+    count: int,
+    rng: np.random.Generator,
+    longest: int = 6,
+    usage: Callable[[Take], float] | None = None,
+) -> Iterator[list[Take]]:
+    """Three to `longest` different takes by one signer: any alike, or as often as `usage` says."""
     by_signer = defaultdict(list)
     for take in takes:
         by_signer[take.source, take.signer].append(take)
-    pools = [pool for pool in by_signer.values() if len(pool) >= 6]
+    pools = [pool for pool in by_signer.values() if len(pool) >= longest]
     sizes = np.array(list(map(len, pools)))
     for choice in rng.choice(len(pools), count, p=sizes / sizes.sum()):
-        picked = rng.choice(sizes[choice], rng.integers(3, 7), replace=False)
+        odds = np.array(list(map(usage, pools[choice])), np.float64) if usage else None
+        chances = None if odds is None else odds / odds.sum()
+        picked = rng.choice(sizes[choice], rng.integers(3, longest + 1), replace=False, p=chances)
         yield [pools[choice][index] for index in picked]

@@ -4,18 +4,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from handsay.body.body import Body
 from handsay.landmarks import Floats, absent
-from handsay.reading.motion import drop
-from handsay.reading.signs.lattice import SHORTEST_ROWS
-from handsay.reading.signs.strip import Strip, shown, speeds, whole_strip
+from handsay.reading.signs.strip import Strip, speeds, whole_strip
+from handsay.reading.signs.strokes import SHORTEST_ROWS, stroke_rows
 from handsay_training.corpus import Clip
-
-TRAVEL_SPEED = 1.5
-"""Face heights a second, up at the start or down at the end, of a hand on its way."""
-WAITING_FACES = 2.4
-"""A hand this low, and well below the rest of the sign, has not begun or has finished."""
 
 
 @dataclass(frozen=True)
@@ -43,20 +38,6 @@ def make_takes(clips: Iterable[Clip]) -> list[Take]:
     return takes
 
 
-def stroke_rows(strip: Strip) -> tuple[int, int]:
-    seen = np.flatnonzero(shown(strip))
-    depth = np.fmin.reduce(drop(strip[seen]), axis=1)
-    depth = np.interp(np.arange(len(strip)), seen, depth)
-    waiting = depth > max(WAITING_FACES, np.percentile(depth, 20) + 0.6)
-    sinking = np.gradient(depth) * 30 / TRAVEL_SPEED
-    first = int(np.argmin(waiting | (sinking < -1)))
-    last = len(strip) - int(np.argmin((waiting | (sinking > 1))[::-1]))
-    inside = seen[(seen >= first) & (seen < last)]
-    if len(inside) < SHORTEST_ROWS:
-        return 0, len(strip)
-    return int(inside[0]), int(inside[-1]) + 1
-
-
 def passage(start: Floats, end: Floats, rng: np.random.Generator) -> Strip:
     """The rows between two rows, at a natural pace. A hand with nowhere to go is lowered."""
     lowered = np.array([0, 1.5, 0], np.float32)
@@ -74,12 +55,16 @@ def passage(start: Floats, end: Floats, rng: np.random.Generator) -> Strip:
     return between
 
 
-def joined(strips: list[Strip], rng: np.random.Generator) -> Strip:
-    """One strip with no rests."""
+def joined_at(strips: list[Strip], rng: np.random.Generator) -> tuple[Strip, NDArray[np.intp]]:
+    """One strip with no rests, and each one's rows (N, 2) in it."""
     parts = [strips[0]]
     for strip in strips[1:]:
         parts += [passage(parts[-1][-1], strip[0], rng), strip]
-    return np.concatenate(parts)
+    return np.concatenate(parts), np.cumsum([0, *map(len, parts)]).reshape(-1, 2)
+
+
+def joined(strips: list[Strip], rng: np.random.Generator) -> Strip:
+    return joined_at(strips, rng)[0]
 
 
 def stretched(strip: Strip, factor: float) -> Strip:

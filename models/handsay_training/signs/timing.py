@@ -9,8 +9,8 @@ from handsay.landmarks import Floats, palm_centre
 from handsay.reading.handshape import MIRROR
 from handsay.reading.motion import LOWERED_FACES, drop
 from handsay.reading.signs.features import between_rows, moments, progress
-from handsay.reading.signs.lattice import SHORTEST_ROWS
 from handsay.reading.signs.strip import RATE, Strip, present, shown, trimmed
+from handsay.reading.signs.strokes import SHORTEST_ROWS
 from handsay_training.signs.fluency import hurried, loosely_cut, run_together
 from handsay_training.signs.geometry import varied_features
 from handsay_training.signs.takes import Take, joined, passage
@@ -118,7 +118,7 @@ class Timing:
             seen += tremor(np.arange(len(seen)) / RATE, rng.uniform(0.02, 0.12), rng)
         slowest = min(max(len(seen) // 4, 2), RATE // 5)  # Down to five frames a second.
         every = int(rng.integers(2, slowest + 1))
-        return _at_lower_rate(seen, every, rng) if self.chance(0.3) else seen
+        return at_lower_rate(seen, every, rng) if self.chance(0.3) else seen
 
     def _add_idle_hand(self, strip: Strip) -> None:
         """A hand that lies on the desk, or holds something, through a one-handed sign."""
@@ -159,9 +159,9 @@ def _change_number_of_hands(strip: Strip) -> None:
         strip[:, slot] = np.nan
 
 
-def _at_lower_rate(strip: Strip, every: int, rng: np.random.Generator) -> Strip:
-    rows = np.arange(len(strip))
-    frames = rows[rng.integers(every) :: every]
-    if len(frames) < 2 or shown(strip[frames]).sum() < 2:
+def at_lower_rate(strip: Strip, every: int, rng: np.random.Generator) -> Strip:
+    """From one row in `every`, which also loses a little of each end."""
+    frames = trimmed(strip[rng.integers(every) :: every])
+    if len(frames) < 3:
         return strip
-    return between_rows(strip[frames], np.interp(rows, frames, np.arange(len(frames))))
+    return between_rows(frames, np.arange((len(frames) - 1) * every + 1) / every)

@@ -10,8 +10,8 @@ import numpy as np
 from handsay.landmarks import Floats
 from handsay_training.corpus import datasets
 
-FLATTENING = 0.5
-"""Counts are raised to this power: written English is only a rough guide to what is signed."""
+FLATTENING, FLUENT_FLATTENING = 0.5, 0.8
+"""Counts are raised to these powers: English is only a rough guide to what is signed."""
 BOOK_SHARE = 0.25
 """The rest comes from messages written for a communication aid, which are nearer our use."""
 RAREST, COMMONEST = 1e-5, 2e-3
@@ -41,7 +41,8 @@ ALARMING = [
 """Model-labelled: signs that would frighten a caregiver if shown wrongly as sure."""
 
 
-def usage(entries: Sequence[Sequence[str]]) -> Floats:
+def usage(entries: Sequence[Sequence[str]]) -> tuple[Floats, Floats]:
+    """For signs made one at a time, which are often needs; and its factor in fluent signing."""
     folder = datasets() / "text"
     words = re.findall(r"[A-Z']+", (folder / "aac-train.txt").read_text(encoding="utf-8").upper())
     said = Counter(" ".join(words[i : i + n]) for n in (1, 2, 3) for i in range(len(words)))
@@ -56,6 +57,9 @@ def usage(entries: Sequence[Sequence[str]]) -> Floats:
         return (1 - BOOK_SHARE) * spoken + BOOK_SHARE * sum(written[f] for f in forms) / total
 
     shares = np.minimum(np.array(list(map(share, entries))) + RAREST, COMMONEST)
-    shares[[any(name in NEEDS for name in names) for names in entries]] = NEEDS_SHARE
-    flattened: Floats = (shares**FLATTENING).astype(np.float32)
-    return flattened
+    needs = np.where(
+        [any(name in NEEDS for name in names) for names in entries], NEEDS_SHARE, shares
+    )
+    alone = needs**FLATTENING
+    fluent = COMMONEST**FLATTENING * (shares / COMMONEST) ** FLUENT_FLATTENING
+    return alone.astype(np.float32), (fluent / alone).astype(np.float32)

@@ -2,30 +2,33 @@
 
 import bisect
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from handsay.body.pose import Pose
-from handsay.landmarks import Floats
 from handsay.reading.motion import HOLDING_SPEED
 from handsay.reading.signs.cuts import SETTLING_ROWS, next_cuts
-from handsay.reading.signs.features import progress, segment_features
+from handsay.reading.signs.encoder import Activity
+from handsay.reading.signs.features import describe, moments, progress, right_handed
 from handsay.reading.signs.recogniser import Recogniser
 from handsay.reading.signs.segments import Segment
 from handsay.reading.signs.strip import RATE, Strip, make_strip, raised_hands, shown, speeds
+from handsay.reading.signs.strokes import SHORTEST_ROWS, stroke_rows
+from handsay.reading.signs.tempo import rush_in
 
-STEP_ROWS = 2
+STEP_ROWS = 3
 """The strip is looked at once for this many new rows, which trades delay for work."""
-SHORTEST_ROWS = 6
-"""No sign is shown more briefly."""
+RUSHED_ROWS = 50
+"""No built-in sign lasts longer in fluent signing, where scoring costs most."""
 MOVING_ROWS = 4
 """A sign still moves this far into its segment. Less is the last sign coming to a stop."""
 LINGERING_ROWS = 15
 """A sign may be held for this long before and after it moves."""
 MARGIN_ROWS = 12
 """Kept before the first open cut, to measure speed and bridge gaps across it."""
-TOO_SHORT = (0.0, 1.0, 0.0, 0.0)
+TOO_SHORT = tuple(float(activity is Activity.FRAGMENT) for activity in Activity)
 """The chances of a segment that holds too little to score: a fragment."""
 
 
@@ -55,6 +58,17 @@ class Lattice:
         self._cuts = [cut for cut in self._cuts if self._seconds(cut) >= time]
         kept = max(bisect.bisect(self._times, time - MARGIN_ROWS / RATE) - 1, 0)
         del self._times[:kept], self._hands[:kept]
+
+    def strokes(self, segments: Sequence[Segment]) -> list[Segment]:
+        """Some of its segments, each without the hands' way up or down."""
+        base = self._cuts[0]
+        strip, narrowed = self._strip(base, self._cuts[-1]), []
+        for segment in segments:
+            start, end = (round((t - self._origin) * RATE) for t in (segment.start, segment.end))
+            first, last = stroke_rows(strip[start - base : end - base])
+            bounds = self._seconds(start + first), self._seconds(start + last)
+            narrowed.append(replace(segment, start=bounds[0], end=bounds[1]))
+        return narrowed
 
     def drain(self) -> None:
         """Drops the segments, and whatever no later one can reach."""
@@ -88,34 +102,41 @@ class Lattice:
     def _score_up_to(self, end: int, rows: int) -> None:
         earliest = min(end - self._recogniser.longest_seconds * RATE, self._cuts[-1])
         starts = [cut for cut in self._cuts if cut >= earliest]
-        base = self._cuts[0]
+        base = max(starts[0] - MARGIN_ROWS, 0)
         strip = self._strip(base, rows)
-        raised = shown(strip)
-        weights = np.cumsum(np.diff(progress(strip), prepend=0) * raised) / RATE
-        weights = np.concatenate([[0], weights])
-        active = speeds(strip, 3) > HOLDING_SPEED
+        raised, travelled = shown(strip), progress(strip)
+        weights = np.concatenate([[0], np.cumsum(np.diff(travelled, prepend=0) * raised) / RATE])
         if not raised[starts[-1] - base]:
             self._arrived_at = end
+
+        def blank(start: int) -> Segment:
+            weight = float(weights[end - base] - weights[start - base])
+            return Segment(self._seconds(start), self._seconds(end), weight, TOO_SHORT)
+
+        rush = rush_in(strip, self._recogniser.scoring)
+        if rush == 1 and not self._recogniser.taught:
+            starts = [start for start in starts[:-1] if end - start <= RUSHED_ROWS] + starts[-1:]
         whole = [
             start
             for start in starts
             if end - start >= SHORTEST_ROWS and raised[start - base] and raised[end - 1 - base]
         ]
-        features: dict[int, Floats] = {}
         if whole:
-            described = segment_features([strip[start - base : end - base] for start in whole])
-            features = dict(zip(whole, described, strict=True))
-        for start in starts:
-            bounds = self._seconds(start), self._seconds(end)
-            weight = float(weights[end - base] - weights[start - base])
-            if start in features:
-                arrives = start <= self._arrived_at + SETTLING_ROWS
-                possible = _could_be_sign(active[start - base : end - base], arrives)
-                self.segments.append(
-                    self._recogniser.score(*bounds, weight, features[start], possible)
+            spans = np.array([(start - base, end - 1 - base) for start in whole])
+            batch = right_handed(moments(strip, travelled, spans))
+            features = describe(batch, end - np.array(whole, np.float32))
+            active = speeds(strip, 3) > HOLDING_SPEED
+            possible = [
+                _could_be_sign(
+                    active[start - base : end - base], start <= self._arrived_at + SETTLING_ROWS
                 )
-            elif start == starts[-1]:
-                self.segments.append(Segment(*bounds, weight, TOO_SHORT))
+                for start in whole
+            ]
+            self.segments += self._recogniser.score(
+                list(map(blank, whole)), features, possible, rush
+            )
+        if starts[-1] not in whole:
+            self.segments.append(blank(starts[-1]))
 
 
 def _could_be_sign(active: NDArray[np.bool_], arrives: bool) -> bool:

@@ -3,12 +3,14 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
+from functools import lru_cache
 from itertools import groupby
 
 import numpy as np
 
 from handsay.landmarks import Floats
 from handsay.reading.signs.encoder import Activity, unit
+from handsay.reading.signs.glossary import Match
 from handsay.reading.signs.recogniser import Recogniser
 from handsay.reading.signs.segments import Segment, Span
 from handsay.reading.spelling.held import Held, split_words
@@ -26,6 +28,8 @@ LONE_LETTER_SECONDS = 0.6
 """A lone letter, or an unclear pair, this near to a sign must last this long."""
 LETTER_SLACK_SECONDS = 0.1
 """A letter may fall this far outside a span of spelling, since cuts are not exact."""
+REMEMBERED_MATCHES = 64
+"""The draft's signs are named again at every cut, and most have not changed."""
 
 
 class Evidence(IntEnum):
@@ -43,17 +47,23 @@ class Item:
     sign: Segment | None = None
     """With its embedding averaged over repeats. Repeats that differ lower its confidence."""
     letters: Sequence[Held] = ()
+    clarity: float = 0.0
+    """Of a sign: the chance that it is one known sign, in the vocabulary or outside it."""
+
+    @property
+    def quick(self) -> bool:
+        return self.sign is not None and self.sign.haste > 0.5
 
 
 def repeats(earlier: Item, later: Item) -> bool:
     if earlier.sign is None or later.sign is None:
         return False
     same = earlier.token.label == later.token.label != UNREAD
-    alike = float(unit(_look(earlier.sign)) @ unit(_look(later.sign))) > REPEAT_SIMILARITY
+    alike = float(unit(look(earlier.sign)) @ unit(look(later.sign))) > REPEAT_SIMILARITY
     return (same or alike) and later.token.start - earlier.token.end < REPEAT_SECONDS
 
 
-def _look(sign: Segment) -> Floats:
+def look(sign: Segment) -> Floats:
     assert sign.embedding is not None
     return sign.embedding
 
@@ -61,6 +71,7 @@ def _look(sign: Segment) -> Floats:
 class Phrasing:
     def __init__(self, recogniser: Recogniser, speller: Speller | None) -> None:
         self._recogniser, self._speller = recogniser, speller
+        self._match = lru_cache(REMEMBERED_MATCHES)(self._match_afresh)
         self._words: dict[tuple[str, tuple[Held, ...]], Token | None] = {}
 
     def items(
@@ -101,10 +112,8 @@ class Phrasing:
     def _sign(self, sign: Segment) -> Item:
         scoring = self._recogniser.scoring
         miscut = sign.chances[Activity.FRAGMENT] + sign.chances[Activity.SPELLING] > MISCUT
-        if miscut or scoring.as_sign(sign) < scoring.plausible:
-            return self._named(sign, Evidence.NONE)
-        convincing = scoring.conviction(sign) >= scoring.convincing
-        return self._named(sign, Evidence.CONVINCING if convincing else Evidence.PLAUSIBLE)
+        plausible = not miscut and scoring.as_sign(sign) >= scoring.plausible
+        return self._named(sign, Evidence.PLAUSIBLE if plausible else Evidence.NONE)
 
     def _joined(self, earlier: Item, later: Item) -> Item:
         first, second = earlier.sign, later.sign
@@ -115,13 +124,18 @@ class Phrasing:
             first,
             end=second.end,
             weight=first.weight + second.weight,
-            embedding=_look(first) + np.float32(share) * (_look(second) - _look(first)),
+            chances=min(first, second, key=lambda sign: sign.haste).chances,
+            embedding=look(first) + np.float32(share) * (look(second) - look(first)),
             both_hands=max(first.both_hands, second.both_hands),
         )
         return self._named(both, max(earlier.evidence, later.evidence))
 
+    def _match_afresh(self, look: bytes, both_hands: float, signing: bool, haste: float) -> Match:
+        embedding = np.frombuffer(look, np.float32)
+        return self._recogniser.glossary.match(embedding, both_hands, signing, haste)
+
     def _named(self, sign: Segment, evidence: Evidence, signing: bool = False) -> Item:
-        match = self._recogniser.glossary.match(_look(sign), sign.both_hands, signing)
+        match = self._match(look(sign).tobytes(), sign.both_hands, signing, sign.haste)
         best, *others = match.ranked
         sure = match.sure and evidence is not Evidence.NONE
         token = Token(
@@ -129,7 +143,8 @@ class Phrasing:
         )
         if not match.readable:
             token = replace(token, label=UNREAD, confidence=0.0, alternatives=match.ranked[:4])
-        return Item(token, Evidence.CONVINCING if sure else evidence, sign)
+        clarity = match.clarity if evidence else 0.0
+        return Item(token, Evidence.CONVINCING if sure else evidence, sign, clarity=clarity)
 
 
 def _word_evidence(word: Token) -> Evidence:

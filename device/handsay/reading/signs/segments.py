@@ -1,7 +1,10 @@
 """Candidate segments between cuts, and the best way to cover the signing with them."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import accumulate
+from operator import itemgetter
 
 import numpy as np
 
@@ -11,6 +14,8 @@ from handsay.reading.spelling.held import Held
 
 NEIGHBOUR_OVERLAP = 0.6
 """Segments that share this much of their joint length are cuts of one sign."""
+RUSHED = 0.85
+"""In a rush, a quick sign earns this share of what the gate gives a whole one."""
 EVEN = 0.25
 """The gate's belief at which spelling earns as much as leaving the segment out."""
 
@@ -28,7 +33,18 @@ class Segment:
     """None when it is plainly not one sign."""
     both_hands: float = 0.0
     similarity: float = 0.0
-    gesture_excess: float = 0.0
+    rush: float = 0.0
+    """The chance that it is within fluent signing."""
+
+    @property
+    def one_sign(self) -> float:
+        """The chance that it is one sign, at any pace."""
+        return self.chances[Activity.SIGN] + self.chances[Activity.QUICK]
+
+    @property
+    def haste(self) -> float:
+        """The chance that it is a quick sign, if it is a sign."""
+        return self.chances[Activity.QUICK] / (self.one_sign + 1e-9)
 
 
 @dataclass(frozen=True)
@@ -39,7 +55,12 @@ class Scoring:
     """
 
     gate: float
-    """For the gate's full belief in the reading."""
+    """For the gate's full belief in a whole sign."""
+    quick: float
+    """For its full belief in a quick sign, outside a rush. Higher splits more slow signs."""
+    deliberate_tempo: float
+    fluent_tempo: float
+    """Between these two, the `tempo` shows more and more surely that the signing is fluent."""
     unexplained: float
     """For leaving it out. Higher drops more gestures, and more unclear signs."""
     idle: float
@@ -53,13 +74,15 @@ class Scoring:
     plausible: float
     """A sign made on its own is shown if it earns this much."""
     convincing: float
-    """A longer run of movement, which may be talk, needs one sign with this much `conviction`."""
+    """A longer run with no sure sign may be talk: it needs this much clarity above chance."""
 
     def as_sign(self, segment: Segment) -> float:
-        return self.gate * segment.chances[Activity.SIGN] + segment.similarity
-
-    def conviction(self, segment: Segment) -> float:
-        return self.as_sign(segment) - segment.gesture_excess
+        chances, quick = (
+            segment.chances,
+            self.quick + segment.rush * (RUSHED * self.gate - self.quick),
+        )
+        belief = self.gate * chances[Activity.SIGN] + quick * chances[Activity.QUICK]
+        return belief + segment.similarity
 
 
 @dataclass(frozen=True)
@@ -70,11 +93,9 @@ class Span:
     activity: Activity
 
 
-@dataclass(frozen=True)
-class _Path:
-    score: float
-    last: Span | None = None
-    before: "_Path | None" = None
+_Path = tuple[float, Segment | None, Activity, "_Path | None"]
+"""Its score, its last segment, how that is read, and the path before. A tuple, for speed."""
+_NO_PATH: _Path = (-1e9, None, Activity.IDLE, None)
 
 
 def best_path(
@@ -91,36 +112,48 @@ def best_path(
     if not segments:
         return []
     # For each cut, the best path that ends there outside and inside a run of spelling.
-    paths = {
-        min(s.start for s in segments): [_Path(0), _Path(0 if in_word else -scoring.token_cost)]
+    cost = scoring.token_cost
+    paths: dict[float, list[_Path]] = {
+        min(s.start for s in segments): [
+            (0.0, *_NO_PATH[1:]),
+            (0.0 if in_word else -cost, *_NO_PATH[1:]),
+        ]
     }
-    clear = [((held.start + held.end) / 2, held.confidence * held.fresh) for held in letters or ()]
+    middles = [(held.start + held.end) / 2 for held in letters or ()]
+    clear = [0.0, *accumulate(held.confidence * held.fresh for held in letters or ())]
     for segment in segments:
         outside, inside = paths[segment.start]
-        either = max(outside, inside, key=_score)
-        idle = scoring.unexplained + scoring.idle * segment.chances[Activity.IDLE]
-        options = [_extended(either, segment, Activity.IDLE, idle)]
-        if segment.embedding is not None:
-            earned = scoring.as_sign(segment)
-            options.append(_extended(either, segment, Activity.SIGN, earned, scoring.token_cost))
-        earned = scoring.unexplained + scoring.spelling * (
-            segment.chances[Activity.SPELLING] - EVEN
-        )
-        bonus = scoring.letter * sum(c for time, c in clear if segment.start <= time < segment.end)
-        spelled = [
-            _extended(inside, segment, Activity.SPELLING, earned, -bonus),
-            _extended(outside, segment, Activity.SPELLING, earned, scoring.token_cost - bonus),
-        ]
-        ends = paths.setdefault(segment.end, [_Path(-1e9), _Path(-1e9)])
-        ends[0] = max(ends[0], *options, key=_score)
+        ends = paths.get(segment.end) or paths.setdefault(segment.end, [_NO_PATH, _NO_PATH])
+        weight, chances = segment.weight, segment.chances
+        before = outside if outside[0] >= inside[0] else inside
+        earned = weight * (scoring.unexplained + scoring.idle * chances[Activity.IDLE])
+        activity = Activity.IDLE
+        if (
+            segment.embedding is not None
+            and (sign := weight * scoring.as_sign(segment) - cost) > earned
+        ):
+            earned, activity = sign, Activity.SIGN
+        if before[0] + earned > ends[0][0]:
+            ends[0] = before[0] + earned, segment, activity, before
         if letters is not None:
-            ends[1] = max(ends[1], *spelled, key=_score)
+            earned = weight * (
+                scoring.unexplained + scoring.spelling * (chances[Activity.SPELLING] - EVEN)
+            )
+            within = (
+                clear[bisect_left(middles, segment.end)]
+                - clear[bisect_left(middles, segment.start)]
+            )
+            before = inside if inside[0] >= outside[0] - cost else outside
+            score = before[0] + earned + scoring.letter * within - cost * (before is outside)
+            if score > ends[1][0]:
+                ends[1] = score, segment, Activity.SPELLING, before
     spans: list[Span] = []
-    path: _Path | None = max(paths[segments[-1].end], key=_score)
-    while path and path.last:
-        spans.append(path.last)
-        path = path.before
-    return [_with_neighbours(span, segments) for span in reversed(spans)]
+    path: _Path | None = max(paths[segments[-1].end], key=itemgetter(0))
+    while path and path[1]:
+        spans.append(Span(path[1], path[2]))
+        path = path[3]
+    signs = [segment for segment in segments if segment.embedding is not None]
+    return [_with_neighbours(span, signs) for span in reversed(spans)]
 
 
 def _with_neighbours(span: Span, segments: Sequence[Segment]) -> Span:
@@ -129,20 +162,12 @@ def _with_neighbours(span: Span, segments: Sequence[Segment]) -> Span:
     if span.activity is not Activity.SIGN:
         return span
     opinions = [
-        other.embedding * np.float32(other.chances[Activity.SIGN] + 1e-3)
+        other.embedding * np.float32(other.one_sign + 1e-3)
         for other in segments
-        if other.embedding is not None
+        if other.start < chosen.end
+        and other.end > chosen.start
+        and other.embedding is not None
         and min(other.end, chosen.end) - max(other.start, chosen.start)
         >= NEIGHBOUR_OVERLAP * (max(other.end, chosen.end) - min(other.start, chosen.start))
     ]
     return replace(span, segment=replace(chosen, embedding=unit(np.sum(opinions, axis=0))))
-
-
-def _score(path: _Path) -> float:
-    return path.score
-
-
-def _extended(
-    path: _Path, segment: Segment, activity: Activity, earned: float, cost: float = 0.0
-) -> _Path:
-    return _Path(path.score + segment.weight * earned - cost, Span(segment, activity), path)

@@ -7,7 +7,7 @@ from handsay.body.pose import Pose
 from handsay.reading.signs.encoder import Activity
 from handsay.reading.signs.lattice import Lattice
 from handsay.reading.signs.phrases import REPEAT_SECONDS, Item, Phrasing
-from handsay.reading.signs.recogniser import TAUGHT_SIMILARITY, Recogniser, still_or_moving
+from handsay.reading.signs.recogniser import Recogniser, still_or_moving
 from handsay.reading.signs.screening import Screening
 from handsay.reading.signs.segments import Span, best_path
 from handsay.reading.spelling.held import Held, ends_word
@@ -42,7 +42,7 @@ class SignReader:
         self._decided: list[Span] = []
         self._letters: list[Held] = []
         self._open: list[Item] = []
-        self._screening = Screening()
+        self._screening = Screening(self._recogniser.scoring.convincing)
         self._frames = 0
         self._face_seen = False
         self._held_up = False
@@ -79,11 +79,10 @@ class SignReader:
     def _taught_in_photo(self) -> Token | None:
         """Built-in signs move, but a taught one can be a still hand."""
         pose = self._recent[-1]
-        if not len(strip := still_or_moving([pose])):
+        strip = still_or_moving([pose])
+        if not len(strip) or not self._recogniser.is_taught(strip):
             return None
         match = self._recogniser.match(strip)
-        if match.taught_similarity < TAUGHT_SIMILARITY[1]:
-            return None
         best, *others = match.ranked
         return Token(
             Kind.SIGN, best.label, pose.time, pose.time, best.confidence, match.sure, tuple(others)
