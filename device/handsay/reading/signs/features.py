@@ -78,7 +78,7 @@ def right_handed(batch: Floats, doubt: Floats | float = 0.0) -> Floats:
     path = np.abs(tips[..., 1:] - tips[..., :-1]).mean(axis=(0, 1))
     effort = height.mean(axis=-1) + (path * there[..., 1:] * there[..., :-1]).sum(axis=-1)
     lead = (effort[:, 1] - effort[:, 0]) / (effort.sum(axis=1) + 1e-6) + doubt / 4 > 0
-    used = there.any(axis=-1)
+    used = there.sum(axis=-1) > 0
     lead = np.where(used[:, 0] & used[:, 1], lead, used[:, 1])
 
     # Three clues to which hand it is: its side of the body, the way that it points across the
@@ -99,7 +99,7 @@ def _rejoined(batch: Floats) -> Floats:
     there = present(batch)
     batch = batch.copy()
     apart = (there[..., 0] & there[..., 1]).sum(axis=1) <= TOGETHER_STEPS
-    for index in np.flatnonzero(apart & there.any(axis=1).all(axis=1)):
+    for index in np.flatnonzero(apart & (there.sum(axis=1).min(axis=1) > 0)):
         usual = int(there[index].sum(axis=0).argmax())
         missing = ~there[index, :, usual]
         batch[index, missing, usual] = batch[index, missing, 1 - usual]
