@@ -8,15 +8,14 @@ from hypothesis import strategies as st
 
 from appliance.footage import circling, joined, nobody, spelled
 from appliance.running import eventually
-from handsay.conversation.conversation import Conversation
+from handsay.body.body import Body
 from handsay.errors import InputError
-from handsay.language.sentence import compose
-from handsay.pipeline import Pipeline
 from handsay.reading.example import Example
 from handsay.reading.tokens import Mode
 from handsay.recordings.npz import write_recording
-from handsay.stages import open_reader, open_tracker
+from handsay.stages import open_reader
 from handsay.store.examples import ExampleTable, taught_in
+from handsay.supply import Stages
 from handsay.teaching.exchange import export_examples
 from handsay.teaching.limits import MOST_TAKES, sign_name
 
@@ -151,20 +150,14 @@ def test_examples_past_the_limit_are_refused_whole(box):
     assert table.takes() == {}
 
 
-def test_new_reader_waits_for_the_message_in_progress(box):
-    conversation = Conversation(box.history, box.events, compose)
-    reader = open_reader(Mode.LETTERS)
-    pipeline = Pipeline(open_tracker(), reader, conversation, box.preview, box.health)
-
-    def source():
-        for number, landmarks in enumerate(joined(spelled("WELCOME"), spelled("V"), nobody(1))):
-            if number == 100:
-                pipeline.use_reader(open_reader(Mode.DIGITS))
-            yield landmarks
-
-    pipeline.run(source())
-    box.history.flush()
-    assert [message.tokens[0].label for message in box.history.page(10)] == ["WELCOME", "2"]
+def test_new_reader_waits_for_the_word_in_progress():
+    stages, body, labels = Stages(Mode.AUTO), Body(), []
+    stages.deliver((open_reader(Mode.LETTERS), Mode.AUTO))
+    for number, landmarks in enumerate(joined(spelled("WELCOME"), spelled("V"), nobody(3))):
+        if number == 100:
+            stages.deliver((open_reader(Mode.DIGITS), Mode.AUTO))
+        labels += [token.label for token in stages.read(body.follow(landmarks)).tokens]
+    assert labels == ["WELCOME", "2"]
 
 
 def test_running_daemon_takes_up_a_sign_and_its_removal(handsay, daemon, takes):

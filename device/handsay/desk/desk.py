@@ -70,6 +70,7 @@ class Desk:
             reading = Reading(MotionState.RESTING)
         self._converse(Reading(reading.state) if self.lesson.running else reading)
         self._watch_for_urgency(reading)
+        self.conversation.yield_numbers(bool(self.alarm.questions()))
         if self.conversation.due:
             self.perform(Action.SEND)
         self._keep_time(reading.state)

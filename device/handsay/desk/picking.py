@@ -24,7 +24,6 @@ class Picking:
     def follow(self, pose: Pose, state: MotionState) -> bool:
         """Whether the hand is busy with a pick, and so is not signing."""
         conversation, questions = self._conversation, self._alarm.questions()
-        conversation.yield_numbers(bool(questions))
         # Letters are fingers held up too, so a doubtful spelling is settled by a tap.
         doubt = any(t.kind is Kind.SIGN and not t.sure for t in conversation.tokens[-1:])
         choice = conversation.choice if doubt else None
