@@ -24,6 +24,7 @@ from handsay.reading.spelling.alphabet import Alphabet
 from handsay.reading.spelling.words import WordReader
 from handsay.reading.tokens import Mode, Token
 from handsay.recordings.recording import Recording
+from handsay.store.embeddings import remembered
 from handsay.vision import tracker
 
 SIGN_PACK = "signs-ase"
@@ -44,9 +45,11 @@ def open_reader(
     words: Sequence[str] = (),
     examples: Sequence[Example] = (),
     packs: Shelf = AS_SHIPPED,
-    memory: Memory | None = None,
 ) -> Reader:
-    """`auto` reads whichever of signs and spelling the language has a whole pack for."""
+    """`auto` reads whichever of signs and spelling the language has a whole pack for.
+
+    `examples` are all that were taught in the shelf's data folder, where their embeddings are kept.
+    """
     _require_language(language, packs)
 
     def spelling() -> speller.Speller:
@@ -65,10 +68,12 @@ def open_reader(
     if pack := _if_whole(sign_pack_for(language, packs), packs, signs) if letters else signs():
         signed = _signed_letters(pack, language)
         if mode is not Mode.LETTERS:
-            recogniser = _recogniser(pack, language, _glosses(vocabulary), examples, packs, memory)
+            with remembered(packs.data_dir, examples) as memory:
+                glosses = _glosses(vocabulary)
+                recogniser = _recogniser(pack, language, glosses, examples, packs, memory)
         elif signed:
             taught = [example for example in examples if example.name in signed]
-            recogniser = _recogniser(pack, language, signed, taught, packs, memory)
+            recogniser = _recogniser(pack, language, signed, taught, packs, None)
         else:
             raise PackError(f"The language {language} has no alphabet. Choose another mode.")
         if recogniser.glossary.labels:
@@ -215,4 +220,5 @@ def review_examples(
         return review_letter(name, read, Alphabet.of(alphabet.parameters))
     # The user's own list may name signs that they have yet to teach.
     rivals = vocabulary if vocabulary in NAMED_VOCABULARIES else "all"
-    return review_takes(open_recogniser(language, rivals, taught, packs), name, strips)
+    with remembered(packs.data_dir, taught) as memory:
+        return review_takes(open_recogniser(language, rivals, taught, packs, memory), name, strips)

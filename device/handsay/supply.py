@@ -12,7 +12,6 @@ from handsay.landmarks import Landmarks
 from handsay.packs import Shelf
 from handsay.reading.example import Example
 from handsay.reading.reader import Reader
-from handsay.reading.signs.recogniser import Memory
 from handsay.reading.tokens import Mode, MotionState, Reading
 from handsay.settings import ReadingSettings
 from handsay.stages import open_reader, open_tracker
@@ -79,7 +78,6 @@ class Supply:
         self._reading, self._packs, self._examples = reading, packs, examples
         self._stages, self._health = stages, health
         self._lock = threading.Lock()
-        self._memory: Memory = {}
         self._revision: object = None
         self._problems: list[str] = []
         self._tracker_of: object = None
@@ -141,6 +139,5 @@ class Supply:
         self._health.working("reader", f"Taught signs: {self._taught}.")
 
     def _deliver(self, reading: ReadingSettings, examples: list[Example]) -> None:
-        packs, memory = self._packs, self._memory
-        reader = open_reader(**vars(reading), examples=examples, packs=packs, memory=memory)
+        reader = open_reader(**vars(reading), examples=examples, packs=self._packs)
         self._stages.deliver((reader, reading.mode))

@@ -44,7 +44,7 @@ def test_video_and_its_recording_give_the_same_json(handsay, hi_video, tmp_path)
     (token,) = video["tokens"]
     assert (video["text"], token["kind"], token["label"]) == ("Hi.", "spelled", "HI")
     assert " ".join(token) == "kind label start end confidence sure alternatives head_shake"
-    assert os.listdir(tmp_path / "data/handsay") == ["cache"]
+    assert [path.name for path in (tmp_path / "data/handsay").iterdir()] == ["cache"]
 
 
 def test_text_is_one_line_an_input_and_a_bad_one_does_not_stop_the_rest(handsay):

@@ -150,11 +150,13 @@ def with_another_encoder(pack):
     return {"encoder.tflite": encoder, "prototypes.npz": npz_bytes(**arrays)}
 
 
-def test_taught_signs_outlive_a_change_of_encoder(install, shelf):
-    taught, memory = [Example("ZIGZAG", sign("ZIGZAG"))], {}
-    assert labels(sign("ZIGZAG", 1), examples=taught, packs=shelf, memory=memory) == ["ZIGZAG"]
+def test_taught_signs_outlive_a_change_of_encoder(install, shelf, data, monkeypatch):
+    monkeypatch.setattr("handsay.store.embeddings.WORTH_KEEPING", 1)
+    data.mkdir(parents=True, exist_ok=True)
+    taught = [Example("ZIGZAG", sign("ZIGZAG"))]
+    assert labels(sign("ZIGZAG", 1), examples=taught, packs=shelf) == ["ZIGZAG"]
     install("2", SIGN_PACK, files=with_another_encoder(AS_SHIPPED.open(SIGN_PACK)))
-    assert labels(sign("ZIGZAG", 1), examples=taught, packs=shelf, memory=memory) == ["ZIGZAG"]
+    assert labels(sign("ZIGZAG", 1), examples=taught, packs=shelf) == ["ZIGZAG"]
     assert shelf.open(SIGN_PACK).version == "2"
 
 

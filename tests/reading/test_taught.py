@@ -6,9 +6,11 @@ import numpy as np
 import pytest
 
 from handsay.reading.example import Example
+from handsay.reading.reader import Reader
+from handsay.reading.signs.signs import SignReader
 from handsay.reading.tokens import Mode
 from handsay.recordings.recording import Recording
-from handsay.stages import open_reader, review_examples
+from handsay.stages import open_recogniser, review_examples
 from reading.puppet import SHAPES, frame, hand, labels, path, tokens
 from spelling.spellers import nobody, photo, spell, then
 
@@ -77,9 +79,9 @@ def test_a_built_in_sign_is_adapted_and_stays_one_entry():
 
 def test_only_new_examples_are_embedded_again():
     memory = {}
-    open_reader(examples=LESSON[:2], memory=memory)
+    open_recogniser(examples=LESSON[:2], memory=memory)
     before = dict(memory)
-    reader = open_reader(examples=LESSON, memory=memory)
+    reader = Reader(SignReader(open_recogniser(examples=LESSON, memory=memory)))
     assert len(memory) == len(LESSON)
     assert all(memory[key] is value for key, value in before.items())
     assert labels(zigzag(), reader) == ["ЗИГЗАГ"]

@@ -15,11 +15,12 @@ from handsay.landmarks import WRIST, Floats, absent
 from handsay.packs import Shelf
 from handsay.reading.example import Example
 from handsay.reading.signs.features import right_handed
-from handsay.reading.signs.recogniser import Memory, example_strip
+from handsay.reading.signs.recogniser import example_strip
 from handsay.reading.signs.strip import RATE, Strip
 from handsay.reading.spelling import speller
 from handsay.settings import ReadingSettings
 from handsay.stages import SIGN_PACK, open_recogniser
+from handsay.store.embeddings import remembered
 from handsay.store.examples import ExampleTable
 
 LETTER_PALM = 0.8
@@ -55,7 +56,6 @@ class Guide:
         self._lock = threading.Lock()  # One job at a time leaves the other cores to reading.
         self._revision: object = None
         self._pages: dict[tuple[str, str], _Page] = {}
-        self._memory: Memory = {}
         self._film = functools.lru_cache(FILMS_KEPT)(self._draw)
 
     def entries(self) -> list[Entry]:
@@ -87,10 +87,12 @@ class Guide:
         language = self._reading.language
         if {SIGN_PACK, f"signs-{language}"}.isdisjoint(self._packs.names()):
             return
-        newest = {example.name: example for example in self._examples.all()}
-        recogniser = open_recogniser(
-            language, self._reading.vocabulary, [*newest.values()], self._packs, self._memory
-        )
+        examples, packs = self._examples.all(), self._packs
+        newest = {example.name: example for example in examples}
+        with remembered(packs.data_dir, examples) as memory:
+            recogniser = open_recogniser(
+                language, self._reading.vocabulary, examples, packs, memory
+            )
         averages = open_movements(self._packs, language)
         synonyms = dict(enumerate(recogniser.built_in.entries))
         for number, label in recogniser.glossary.labels.items():

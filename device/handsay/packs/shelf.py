@@ -26,7 +26,7 @@ class Shelf:
 
     def __init__(self, data_dir: Path | None = None, folders: Sequence[Path] = (SHIPPED,)) -> None:
         """`folders` hold the shipped packs. The first that has a name hides it in the rest."""
-        self._data_dir, self._folders = data_dir, folders
+        self.data_dir, self._folders = data_dir, folders
         self._features: dict[str, int] = {}
         self._reported: set[str] = set()
 
@@ -89,8 +89,8 @@ class Shelf:
         """A line for each version that is passed over. It reads every pack in use."""
         problems = [problem for name in self.names() for problem in self._choose(name)[1]]
         try:
-            if self._data_dir:
-                installed_in(self._data_dir)
+            if self.data_dir:
+                installed_in(self.data_dir)
         except OSError as error:
             problems.append(
                 f"Cannot read {error.filename}: {error.strerror}. The shipped packs are in use."
@@ -99,7 +99,7 @@ class Shelf:
 
     def _installed(self) -> list[Installed]:
         with suppress(OSError):
-            return installed_in(self._data_dir) if self._data_dir else []
+            return installed_in(self.data_dir) if self.data_dir else []
         return []
 
     def _load(self, name: str, path: Path) -> Pack:

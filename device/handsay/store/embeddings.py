@@ -22,9 +22,12 @@ log = logging.getLogger(__name__)
 
 
 @contextmanager
-def remembered(folder: Path, examples: Sequence[Example]) -> Iterator[Memory]:
+def remembered(folder: Path | None, examples: Sequence[Example]) -> Iterator[Memory]:
     """The `memory` with which to open a reader. `examples` are all of those in the folder, and
     any other is forgotten. A file that cannot be read or written costs only time."""
+    if folder is None:
+        yield {}
+        return
     before = _read(folder / FILE)
     memory = dict(before)
     yield memory
