@@ -9,6 +9,7 @@ from itertools import takewhile
 from handsay.camera.playback import Playback
 from handsay.camera.sources import Source, open_source
 from handsay.errors import HandsayError
+from handsay.heat import cooled
 from handsay.last_settings import DaemonSettings
 from handsay.watchdog import Watchdog
 from handsay_cli.daemon import assembled, doing, serving
@@ -47,7 +48,7 @@ def _run_until_settings_are_mended(arguments: Namespace) -> None:
         with suppress(OSError):
             sys.stdout.write("".join(lines))
         Watchdog().ready()
-        box.pipeline.run(takewhile(lambda _: not mended.is_set(), source))
+        box.pipeline.run(takewhile(lambda _: not mended.is_set(), cooled(source)))
 
 
 def _source(box: Box, arguments: Namespace, stack: ExitStack) -> Source:
