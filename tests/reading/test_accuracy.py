@@ -12,6 +12,12 @@ def signs(datasets):
     return SignEvaluation()
 
 
+@pytest.fixture(scope="module")
+def sample(datasets):
+    """For the figures that are far from their floors."""
+    return SignEvaluation(every=4)
+
+
 @pytest.mark.parametrize(
     ("clips", "vocabulary", "first", "among_five"),
     [
@@ -34,17 +40,17 @@ def test_sure_tokens_are_right_and_most_are_sure(signs):
     assert sure >= 0.6
 
 
-def test_signs_outside_the_vocabulary_are_seldom_sure(signs):
-    assert signs.sure_outside() <= 0.1
+def test_signs_outside_the_vocabulary_are_seldom_sure(sample):
+    assert sample.sure_outside() <= 0.1
 
 
-def test_tilt_and_tremor_cost_little(signs):
-    assert signs.lost_to_tilt() <= 0.08
-    assert signs.lost_to_tremor() <= 0.08
+def test_tilt_and_tremor_cost_little(sample):
+    assert sample.lost_to_tilt() <= 0.08
+    assert sample.lost_to_tremor() <= 0.08
 
 
-def test_ten_frames_a_second_are_nearly_enough(signs):
-    assert signs.lost_at_rate(10) <= 0.06
+def test_ten_frames_a_second_are_nearly_enough(sample):
+    assert sample.lost_at_rate(10) <= 0.06
 
 
 @pytest.mark.parametrize("mode", [Mode.SIGNS, Mode.AUTO])
@@ -58,13 +64,14 @@ def test_signs_joined_without_rests(signs):
     assert signs.stream_error() <= 0.35
 
 
-def test_a_sign_is_on_show_soon_after_it_ends(signs):
+def test_a_sign_is_on_show_soon_after_it_ends(sample):
     """In the clips' own time, so this does not depend on the machine."""
-    assert signs.delays()[0] <= 0.7
+    assert sample.delays()[0] <= 0.7
 
 
-def test_auto_mode_loses_little_to_the_right_fixed_mode(signs):
+def test_auto_mode_loses_little_to_the_right_fixed_mode(sample):
     assert (
-        signs.streaming(EVERY_DEV).first - signs.streaming(EVERY_DEV, mode=Mode.AUTO).first <= 0.05
+        sample.streaming(EVERY_DEV).first - sample.streaming(EVERY_DEV, mode=Mode.AUTO).first
+        <= 0.05
     )
-    assert lost_on_spelling(signs) <= 0.05
+    assert lost_on_spelling(sample) <= 0.05

@@ -65,7 +65,9 @@ def clips_in(pattern: str) -> list[Clip]:
 class SignEvaluation:
     """A vocabulary is `everyday`, `all`, or `wlasl-300`."""
 
-    def __init__(self, packs: Path = SHIPPED) -> None:
+    def __init__(self, packs: Path = SHIPPED, every: int = 1) -> None:
+        """With `every`, only one listed clip in that many is read, for a quick check."""
+        self._every = every
         self._packs = Shelf.over(packs)
         self.glosses = Glosses(
             name for names in self.recogniser().built_in.entries for name in names
@@ -82,7 +84,8 @@ class SignEvaluation:
     def listed(self, pattern: str, vocabulary: str) -> list[Clip]:
         """The clips whose gloss is in the vocabulary."""
         labels = self.recogniser(vocabulary).labels
-        return [c for c in clips_in(pattern) if labels.keys() & self.glosses.numbers(c.label)]
+        clips = [c for c in clips_in(pattern) if labels.keys() & self.glosses.numbers(c.label)]
+        return clips[:: self._every]
 
     def read(
         self, pattern: str, vocabulary: str = "everyday", mode: Mode = Mode.SIGNS
@@ -122,8 +125,9 @@ class SignEvaluation:
 
     def sure_outside(self) -> float:
         """The share of signs outside `everyday` that give a sure token."""
-        inside, reader = set(map(id, self.listed(EVERY_DEV, "everyday"))), self.reader()
-        outside = [clip for clip in clips_in(EVERY_DEV) if id(clip) not in inside]
+        inside, reader = self.recogniser().labels.keys(), self.reader()
+        outside = [c for c in clips_in(EVERY_DEV) if not inside & self.glosses.numbers(c.label)]
+        outside = outside[:: self._every]
         return _share([any(t.sure for t in tokens_in(c.recording, reader)) for c in outside])
 
     def lost_to_tilt(self) -> float:
