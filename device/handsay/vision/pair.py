@@ -28,9 +28,10 @@ class Pair:
         self._last_places: list[Crop | None] = [None, None]
         self._slots: dict[int, Follower] = {}
 
-    def let_go(self) -> None:
-        for slot in list(self._slots):
-            self._drop(slot, self._slots[slot].hand)
+    def let_go(self, which: Callable[[Hand], bool] = lambda hand: True) -> None:
+        for slot, follower in list(self._slots.items()):
+            if which(follower.hand):
+                self._drop(slot, follower.hand)
 
     @property
     def hands(self) -> list[Hand]:

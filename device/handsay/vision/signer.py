@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from handsay.camera.frame import Pixels
-from handsay.landmarks import palm_centre
+from handsay.landmarks import palm_centre, palm_length
 from handsay.vision.change import STRONG, difference
 from handsay.vision.crop import Crop
 from handsay.vision.detector import Detection
@@ -44,6 +44,9 @@ LAP_DROP = 3.8
 FOREGROUND = 4.0
 # With no face in view, two hands are one person's within this ratio of sizes and this many palms.
 PAIR_RATIO, PAIR_PALMS = 2.5, 12.0
+
+# A face can pass for a fist. In faces: a real one is further off centre, or larger, than these.
+FIST_OFFSET, FIST_CROP, FIST_PALM = 0.35, 1.35, 0.4
 
 
 class Signer:
@@ -102,6 +105,15 @@ class Signer:
         """Whether the hand is lower than any sign is made."""
         face = self.face
         return face is not None and hand.crop.y - face.box.y > LAP_DROP * face.box.side
+
+    def is_face(self, hand: Hand) -> bool:
+        """Whether what passes for a hand is the signer's face."""
+        if self.face is None:
+            return False
+        face, crop = self.face.box, hand.crop
+        centred = math.hypot(crop.x - face.x, crop.y - face.y) < FIST_OFFSET * face.side
+        small = centred and crop.side < FIST_CROP * face.side
+        return small and float(palm_length(hand.points)) < FIST_PALM * face.side
 
     def _has_turn(self, time: float) -> bool:
         return time - self._hands_time < TURN_SECONDS

@@ -94,6 +94,7 @@ class Tracker:
             if windows := self._search.windows(time, small, face, self._pair.crops):
                 lit = self._exposure.apply(pixels) if lit is None else lit
                 self._find_hands(lit, time, windows, PHOTO_FIT if cut else POOR_FIT)
+        self._pair.let_go(self._signer.is_face)
         return self._landmarks(time)
 
     def _dozes(self, time: float) -> bool:

@@ -102,7 +102,8 @@ def _shapes(loose: Floats, rng: np.random.Generator) -> Floats:
     pool = loose[rng.integers(len(loose), size=NEIGHBOURS)]
     nearest = np.abs(pool - pool[0]).sum(axis=(1, 2)).argsort()[: rng.integers(2, 40)]
     # The wrist turns too: palms face each other, open upwards and close again.
-    angles = _keyed(rng.normal(rng.normal(0, 0.3, 3), rng.uniform(0, 0.45), (9, 3)), rng)
+    keys = rng.normal(rng.normal(0, 0.3, 3), rng.uniform(0, 0.45), (9, 3))
+    angles = _keyed(keys.astype(np.float32), rng)
     wrist = turn(angles[:, 0], 0, 1) @ turn(angles[:, 1], 0, 2) @ turn(angles[:, 2], 1, 2)
     return _keyed(pool[rng.choice(nearest, 9)], rng) @ wrist
 

@@ -66,7 +66,8 @@ class Timing:
         """The sign as it is made between two others in fluent signing."""
         core = hurried(take.stroke, self._rng, self._rng.lognormal(0, 0.25))
         strip, spans = run_together([self.glimpse(), core, self.glimpse()], self._rng)
-        strip = trimmed(loosely_cut(strip, *spans[1], self._rng))
+        first, last = spans[1]
+        strip = trimmed(loosely_cut(strip, first, last, self._rng))
         return strip if len(strip) > 3 else core
 
     def _share(self) -> float:

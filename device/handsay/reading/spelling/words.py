@@ -12,6 +12,8 @@ CONTEXT_SECONDS = 3.0
 """A word says nothing about one that starts this long after it."""
 GLIMPSE_SECONDS, GLIMPSE_CONFIDENCE = 0.5, 0.15
 """With nobody in view, a first word this brief or this unclear is a hand passing by."""
+ONE_SHAPE_CONFIDENCE = 0.35
+"""The bar is higher for one shape, which a hand has whenever it holds something."""
 
 
 def letter_token(letter: Held) -> Token:
@@ -30,7 +32,7 @@ class WordReader:
         self._face_seen = False
 
     def read(self, pose: Pose, state: MotionState) -> Reading:
-        self._face_seen |= pose.face_seen
+        self._face_seen |= pose.face_seen and not state.hands_down
         letters = self._speller.follow(pose, state)
         tokens = self._add(letters)
         if ends_word(self._letters, self._speller.pause):
@@ -67,8 +69,11 @@ class WordReader:
             return []
         word = replace(word, end=max(word.end, pause.start))
         if not (self._face_seen or self._before or letters[0].photo):
-            brief = len(letters) == 1 and word.end - word.start < GLIMPSE_SECONDS
-            if brief or word.confidence < GLIMPSE_CONFIDENCE:
+            one_shape = len(set(word.label)) == 1
+            brief = one_shape and word.end - word.start < GLIMPSE_SECONDS
+            if brief or word.confidence < (
+                ONE_SHAPE_CONFIDENCE if one_shape else GLIMPSE_CONFIDENCE
+            ):
                 return []
         self._before = word
         return [word]
