@@ -30,8 +30,6 @@ LETTER_SLACK_SECONDS = 0.1
 """A letter may fall this far outside a span of spelling, since cuts are not exact."""
 REMEMBERED_MATCHES = 64
 """The draft's signs are named again at every cut, and most have not changed."""
-LONE_LETTER_SECONDS = 0.35
-"""A letter that is meant on its own is held longer than this."""
 
 
 class Evidence(IntEnum):
@@ -150,8 +148,6 @@ class Phrasing:
 
 
 def _word_evidence(word: Token) -> Evidence:
-    if len(word.label) == 1 and word.end - word.start < LONE_LETTER_SECONDS:
-        return Evidence.NONE
     if word.confidence < GLIMPSE_CONFIDENCE:
         return Evidence.PLAUSIBLE if len(set(word.label)) > 2 else Evidence.NONE
     return Evidence.CONVINCING if word.sure or len(set(word.label)) > 1 else Evidence.PLAUSIBLE

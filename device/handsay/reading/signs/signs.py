@@ -6,13 +6,13 @@ from dataclasses import replace
 from handsay.body.pose import Pose
 from handsay.reading.signs.encoder import Activity
 from handsay.reading.signs.lattice import Lattice
-from handsay.reading.signs.phrases import REPEAT_SECONDS, Item, Phrasing
+from handsay.reading.signs.phrases import REPEAT_SECONDS, Evidence, Item, Phrasing
 from handsay.reading.signs.recogniser import Recogniser, still_or_moving
 from handsay.reading.signs.screening import Screening
 from handsay.reading.signs.segments import Span, best_path
 from handsay.reading.spelling.held import Held, ends_word
 from handsay.reading.spelling.speller import STALL_SECONDS, Speller
-from handsay.reading.spelling.words import letter_token
+from handsay.reading.spelling.words import is_glimpse, letter_token
 from handsay.reading.tokens import Kind, MotionState, Reading, Token
 
 SETTING_OFF_SECONDS = 0.3
@@ -25,7 +25,6 @@ ENDLESS_SECONDS = 8.0
 """A sign that is repeated for this long is finished without waiting for its end."""
 RELEASE_SECONDS = 0.9
 """After such a hold, movement that is over this soon is only the hands being lowered."""
-DOWN = (MotionState.ABSENT, MotionState.RESTING)
 
 
 class SignReader:
@@ -91,13 +90,15 @@ class SignReader:
     def _follow(self, pose: Pose, state: MotionState) -> bool:
         """Whether the lattice grew. There is none, and no work, while the hands are at rest."""
         self._frames += 1
-        self._face_seen |= pose.face_seen
+        self._face_seen |= pose.face_seen and not state.hands_down
         self._recent.append(pose)
         while self._recent[0].time < pose.time - SETTING_OFF_SECONDS:
             self._recent.popleft()
-        setting_off = state is MotionState.MOVING or (state not in DOWN and self._state in DOWN)
+        setting_off = state is MotionState.MOVING or (
+            not state.hands_down and self._state.hands_down
+        )
         self._state = state
-        if state not in DOWN:
+        if not state.hands_down:
             self._raised_at = pose.time
         if setting_off:
             self._moved_at = pose.time
@@ -106,7 +107,7 @@ class SignReader:
         if setting_off:
             self._lattice = Lattice(self._recogniser, self._recent)
             self._set_off_at = pose.time
-        elif state in DOWN:
+        elif state.hands_down:
             self._held_up = False
         return False
 
@@ -165,7 +166,7 @@ class SignReader:
         self._phrase(self._path())
         if self._is_release():
             self._open = []
-        self._held_up = bool(self._open) and self._state not in DOWN
+        self._held_up = bool(self._open) and not self._state.hands_down
         tokens = self._emit(len(self._open))
         if self._face_seen:
             tokens += self._screening.admit_attempt()
@@ -182,6 +183,13 @@ class SignReader:
         self._open = self._phrasing.items(
             self._decided + path, self._letters, last.token if last else None
         )
+        if not self._face_seen:
+            self._open = [
+                replace(item, evidence=Evidence.NONE)
+                if item.letters and is_glimpse(item.token)
+                else item
+                for item in self._open
+            ]
         word = self._open[-1].letters if self._open else ()
         self._completions = self._speller.completions(word) if word and self._speller else ()
 

@@ -22,6 +22,12 @@ def letter_token(letter: Held) -> Token:
     return Token(kind, letter.label, letter.start, letter.end, letter.confidence, letter.sure)
 
 
+def is_glimpse(word: Token) -> bool:
+    if len(set(word.label)) > 1:
+        return word.confidence < GLIMPSE_CONFIDENCE
+    return word.end - word.start < GLIMPSE_SECONDS or word.confidence < ONE_SHAPE_CONFIDENCE
+
+
 class WordReader:
     def __init__(self, speller: Speller) -> None:
         self._speller = speller
@@ -68,12 +74,7 @@ class WordReader:
         if word is None:
             return []
         word = replace(word, end=max(word.end, pause.start))
-        if not (self._face_seen or self._before or letters[0].photo):
-            one_shape = len(set(word.label)) == 1
-            brief = one_shape and word.end - word.start < GLIMPSE_SECONDS
-            if brief or word.confidence < (
-                ONE_SHAPE_CONFIDENCE if one_shape else GLIMPSE_CONFIDENCE
-            ):
-                return []
+        if not (self._face_seen or self._before or letters[0].photo) and is_glimpse(word):
+            return []
         self._before = word
         return [word]
