@@ -7,7 +7,7 @@ import re
 import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import wait
 
 from handsay.errors import InputError, RefusedError, TooSoonError
 from handsay.store.state import StateTable
@@ -15,8 +15,8 @@ from handsay.store.state import StateTable
 FREE_TRIES = 5
 FIRST_WAIT_SECONDS = 30.0
 LONGEST_WAIT_SECONDS = 3600.0
-_hasher = ThreadPoolExecutor(1, "pin")
-"""The allocator keeps scrypt's 16 MB for each thread that has used it, so only one does."""
+SCRYPT_ROUNDS = 2**15
+"""It takes just over 32 MB, which glibc always gives back. Less would be kept, for each thread."""
 
 
 class OwnerPin:
@@ -72,5 +72,5 @@ class OwnerPin:
 
 
 def _hashed(pin: str, salt: str) -> str:
-    job = _hasher.submit(hashlib.scrypt, pin.encode(), salt=bytes.fromhex(salt), n=2**14, r=8, p=1)
-    return job.result().hex()
+    salted = bytes.fromhex(salt)
+    return hashlib.scrypt(pin.encode(), salt=salted, n=SCRYPT_ROUNDS, r=8, p=1, maxmem=2**26).hex()
