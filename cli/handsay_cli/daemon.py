@@ -11,6 +11,7 @@ from handsay.access.audience import Audience
 from handsay.access.entrance import Entrance
 from handsay.access.pairing import Pairing
 from handsay.access.pin import OwnerPin
+from handsay.allocator import share_one_heap
 from handsay.conversation.alarm import Alarm
 from handsay.conversation.conversation import Conversation
 from handsay.conversation.exchange import Exchange
@@ -56,6 +57,7 @@ def assembled(
     clock: Callable[[], float] = time.monotonic,
 ) -> Iterator[Box]:
     """Everything but the camera and the listeners. `erase_old` applies to a kiosk."""
+    share_one_heap()
     events, preview, packs, reading = Events(), Preview(), Shelf(data_dir), settings.reading
     health = Health(events)
     with ExitStack() as stack:
