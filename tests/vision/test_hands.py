@@ -192,8 +192,10 @@ def test_doubtful_hand_gives_its_slot_to_a_likelier_one(tracker, drawn, presence
 
 
 def test_signing_is_followed_in_black_and_white(tracker, datasets):
-    with Video(datasets / "videos/signs-train/BOOK-07069.mp4") as video:
-        frames = list(video)
+    frames = []
+    for path in sorted((datasets / "videos/signs-train").glob("B*"))[:5]:
+        with Video(path) as video:
+            frames += video
 
     def hands_seen(channels):
         tracker.reset()

@@ -37,7 +37,7 @@ def test_hands_agree_with_mediapipe(reference_python, tracker, monkeypatch):
     benchmark = importlib.import_module("comparison")
     clips = chain(
         benchmark.decoded("webcam/BI*"),
-        benchmark.decoded("signs-dev/A*"),
+        benchmark.decoded("signs-dev/[AB]*"),
         benchmark.decoded("sentences/0[01].*", limit=70),
     )
     result = benchmark.Agreement()

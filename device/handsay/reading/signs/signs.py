@@ -4,6 +4,7 @@ from collections import deque
 from dataclasses import replace
 
 from handsay.body.pose import Pose
+from handsay.landmarks import WRIST
 from handsay.reading.signs.encoder import Activity
 from handsay.reading.signs.lattice import Lattice
 from handsay.reading.signs.phrases import REPEAT_SECONDS, Evidence, Item, Phrasing
@@ -25,6 +26,8 @@ ENDLESS_SECONDS = 8.0
 """A sign that is repeated for this long is finished without waiting for its end."""
 RELEASE_SECONDS = 0.9
 """After such a hold, movement that is over this soon is only the hands being lowered."""
+REACH_FACES = 4.5
+"""A hand that goes further to the side than an arm reaches is a passer-by's, and no attempt."""
 
 
 class SignReader:
@@ -43,7 +46,7 @@ class SignReader:
         self._open: list[Item] = []
         self._screening = Screening(self._recogniser.scoring.convincing)
         self._frames = 0
-        self._face_seen = False
+        self._face_seen = self._strayed = False
         self._held_up = False
         """The hands have stayed up since a sign was settled."""
         self._announced: Held | None = None
@@ -91,6 +94,8 @@ class SignReader:
         """Whether the lattice grew. There is none, and no work, while the hands are at rest."""
         self._frames += 1
         self._face_seen |= pose.face_seen and not state.hands_down
+        if self._lattice:
+            self._strayed |= any(abs(x) > REACH_FACES for x in pose.hands[:, WRIST, 0].tolist())
         self._recent.append(pose)
         while self._recent[0].time < pose.time - SETTING_OFF_SECONDS:
             self._recent.popleft()
@@ -168,9 +173,10 @@ class SignReader:
             self._open = []
         self._held_up = bool(self._open) and not self._state.hands_down
         tokens = self._emit(len(self._open))
-        if self._face_seen:
+        if self._face_seen and not self._strayed:
             tokens += self._screening.admit_attempt()
         self._lattice, self._decided, self._letters, self._completions = None, [], [], ()
+        self._strayed = False
         self._recent.clear()
         return tokens
 

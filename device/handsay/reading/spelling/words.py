@@ -12,8 +12,8 @@ CONTEXT_SECONDS = 3.0
 """A word says nothing about one that starts this long after it."""
 GLIMPSE_SECONDS, GLIMPSE_CONFIDENCE = 0.5, 0.15
 """With nobody in view, a first word this brief or this unclear is a hand passing by."""
-ONE_SHAPE_CONFIDENCE = 0.35
-"""The bar is higher for one shape, which a hand has whenever it holds something."""
+FEW_SHAPES_CONFIDENCE = 0.35
+"""The bar is higher for one or two shapes, which a hand makes whenever it picks something up."""
 
 
 def letter_token(letter: Held) -> Token:
@@ -23,9 +23,9 @@ def letter_token(letter: Held) -> Token:
 
 
 def is_glimpse(word: Token) -> bool:
-    if len(set(word.label)) > 1:
-        return word.confidence < GLIMPSE_CONFIDENCE
-    return word.end - word.start < GLIMPSE_SECONDS or word.confidence < ONE_SHAPE_CONFIDENCE
+    shapes = len(set(word.label))
+    brief = shapes == 1 and word.end - word.start < GLIMPSE_SECONDS
+    return brief or word.confidence < (GLIMPSE_CONFIDENCE if shapes > 2 else FEW_SHAPES_CONFIDENCE)
 
 
 class WordReader:
