@@ -27,7 +27,7 @@ ENDLESS_SECONDS = 8.0
 RELEASE_SECONDS = 0.9
 """After such a hold, movement that is over this soon is only the hands being lowered."""
 REACH_FACES = 4.5
-"""A hand that goes further to the side than an arm reaches is a passer-by's, and no attempt."""
+"""A hand that goes further to the side than an arm reaches is a passer-by's."""
 
 
 class SignReader:
@@ -173,7 +173,7 @@ class SignReader:
             self._open = []
         self._held_up = bool(self._open) and not self._state.hands_down
         tokens = self._emit(len(self._open))
-        if self._face_seen and not self._strayed:
+        if self._face_seen:
             tokens += self._screening.admit_attempt()
         self._lattice, self._decided, self._letters, self._completions = None, [], [], ()
         self._strayed = False
@@ -189,15 +189,17 @@ class SignReader:
         self._open = self._phrasing.items(
             self._decided + path, self._letters, last.token if last else None
         )
-        if not self._face_seen:
-            self._open = [
-                replace(item, evidence=Evidence.NONE)
-                if item.letters and is_glimpse(item.token)
-                else item
-                for item in self._open
-            ]
+        self._open = [
+            replace(item, evidence=Evidence.NONE, clarity=0.0) if self._is_passing(item) else item
+            for item in self._open
+        ]
         word = self._open[-1].letters if self._open else ()
         self._completions = self._speller.completions(word) if word and self._speller else ()
+
+    def _is_passing(self, item: Item) -> bool:
+        """Such an item shows only if something else proves that the person is signing."""
+        glimpse = bool(item.letters) and not self._face_seen and is_glimpse(item.token)
+        return glimpse or (self._strayed and not item.token.sure)
 
     def _forget(self, time: float) -> None:
         self._decided = [span for span in self._decided if span.segment.end > time]
