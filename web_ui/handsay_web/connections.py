@@ -34,6 +34,7 @@ class Request(server.HTTPRequest):
 class Connection(server.HTTPConnection):
     RequestHandlerClass = Request
     socket: Any
+    wfile: Any
     remote_addr: Any
     communicate: Callable[[], bool]
     greeted = False
@@ -49,6 +50,11 @@ class Connection(server.HTTPConnection):
             self.socket = tls.wrap_socket(self.socket, True, do_handshake_on_connect=False)
             self.rfile, self.wfile = (MakeFile(self.socket, mode) for mode in ("rb", "wb"))
             self.socket.do_handshake()
+
+    def close(self) -> None:
+        """What could not be sent is dropped, or the collector would try again and complain."""
+        self.wfile.raw.close()
+        super().close()
 
     def cut(self) -> None:
         """From another thread. An SSLSocket's own shutdown would drop the encryption first."""
