@@ -76,11 +76,15 @@ class Daemon:
         return int(status.partition(f"{name}:")[2].split()[0]) * 1024 / 1e6
 
 
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return int(probe.getsockname()[1])
+
+
 @contextmanager
 def started(source: str, data_dir: Path | None = None) -> Iterator[Daemon]:
     """Returns once the first frame has been through every stage."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        phone_port = probe.getsockname()[1]
+    phone_port = free_port()
     with tempfile.TemporaryDirectory() as scratch:
         folder = data_dir or Path(scratch)
         command = [HANDSAY, "run", "--source", source, "--config", os.devnull, "--port", "0"]

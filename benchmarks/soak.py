@@ -10,7 +10,6 @@ import argparse
 import itertools
 import multiprocessing
 import os
-import socket
 import sys
 import tempfile
 import time
@@ -21,7 +20,7 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 
 import numpy as np
-from driving import Client, Daemon
+from driving import Client, Daemon, free_port
 
 from handsay.avatar.demo import DemoSigner
 from handsay.camera.frame import Frame
@@ -120,8 +119,7 @@ def main() -> None:
     parser.add_argument("--pause", type=float, default=10, help="seconds between phones' visits")
     arguments = parser.parse_args()
     os.environ.update(LIBRARY_DEFAULTS)
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        phone_port = probe.getsockname()[1]
+    phone_port = free_port()
     context = multiprocessing.get_context("spawn")
     child, parent = context.Pipe()
     with tempfile.TemporaryDirectory() as scratch:

@@ -31,7 +31,7 @@ class Reader:
     def read(self, pose: Pose) -> Reading:
         state = self._motion.follow(pose)
         self._shakes.follow(pose)
-        if state in (MotionState.MOVING, MotionState.HOLDING):
+        if not state.hands_down:
             self._raised_at = pose.time
         elif self._raised_at is not None and pose.time - self._raised_at >= MESSAGE_SECONDS:
             return replace(self._end(), state=state)

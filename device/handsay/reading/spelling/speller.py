@@ -67,11 +67,7 @@ class Speller:
             (pose.time, hand) if first and in_view and state is not MotionState.RESTING else None
         )
         letters = []
-        if (
-            state in (MotionState.ABSENT, MotionState.RESTING)
-            or not in_view
-            or elapsed > STALL_SECONDS
-        ):
+        if state.hands_down or not in_view or elapsed > STALL_SECONDS:
             letters = self._drain()
             self._holds.wait(pose.time, elapsed)
         elif not pose.filled[slot]:
